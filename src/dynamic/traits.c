@@ -103,8 +103,8 @@ static tw_status find_profiles(tw_arena *arena, tw_node people, tw_traits *self,
 {
     double *profile = NULL;
     size_t capacity = 0;
-    bool personal = part->term != NULL && part->term->reads_pairs;
-    TW_CHECK(part->term != NULL ? reads_network_size(arena, part->term, &personal) : TW_OK);
+    bool personal = part->term != NULL && (part->term->reads_pairs || part->term->keeps_state);
+    TW_CHECK(part->term != NULL && !personal ? reads_network_size(arena, part->term, &personal) : TW_OK);
     part->profiles.arena = arena;
     TW_CHECK(TW_NEW(arena, profile, part->trait_count));
     for (tw_node person = 0; person < people && !personal; person++) {

@@ -394,7 +394,7 @@ tw_status tw_chain_advance(tw_chain *chain, int64_t steps, int64_t most_ties)
         TW_CHECK(net->ties > most_ties ? TW_NO_ESTIMATE : TW_OK);
         steps -= (int64_t)block;
     }
-    return TW_OK;
+    return tw_net_status(net);
 }
 
 void tw_chain_statistics(const tw_chain *chain, double *out)

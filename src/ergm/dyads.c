@@ -315,7 +315,7 @@ tw_status tw_dyad_walk_visit(tw_dyad_walk *self, const tw_net *missing, tw_dyad_
         TW_CHECK(alone ? visit_sender(self, (tw_node)senders) : visit_senders(self, senders));
         TW_CHECK(run != NULL ? tw_run_poll(run, 1) : TW_OK);
     }
-    return TW_OK;
+    return tw_net_status(self->net);
 }
 
 tw_status tw_dyads_visit(const tw_model *model, const int *labels, tw_dyad_visitor visit, void *context,

@@ -54,15 +54,18 @@ TW_VECTORISED void tw_model_change(const tw_model *model, const tw_net *net, tw_
     tw_model_change_inline(model, net, i, j, toggle, gain);
 }
 
-/* Keeps what rounding loses (Knuth's two-sum), so that a total hardly depends on the order of the ties. */
-static void accumulate(size_t count, const double *gain, double *sum, double *lost)
+/* The model less the terms that measure a whole network themselves. */
+static tw_status find_summed_part(tw_arena *arena, const tw_model *model, tw_model *out)
 {
-    for (size_t s = 0; s < count; s++) {
-        const double total = sum[s] + gain[s];
-        const double added = total - sum[s];
-        lost[s] += (sum[s] - (total - added)) + (gain[s] - added);
-        sum[s] = total;
+    *out = (tw_model){.view = model->view};
+    TW_CHECK(TW_NEW(arena, out->terms, model->term_count));
+    for (const tw_term *term = model->terms; term < model->terms + model->term_count; term++) {
+        if (term->measure == NULL) {
+            out->terms[out->term_count++] = *term;
+            out->shapes |= term->shapes;
+        }
     }
+    return TW_OK;
 }
 
 tw_status tw_model_statistics(const tw_model *model, tw_ties ties, tw_run *run, double *out)
@@ -74,6 +77,8 @@ tw_status tw_model_statistics(const tw_model *model, tw_ties ties, tw_run *run, 
     tw_toggle toggle = {0};
     double *gain = NULL;
     double *lost = NULL;
+    tw_model summed = {0};
+    TW_TRY(find_summed_part(&scratch, model, &summed));
     TW_TRY(TW_NEW(&scratch, gain, model->count));
     TW_TRY(TW_NEW(&scratch, lost, model->count));
     TW_TRY(tw_toggle_new(&scratch, model, &toggle));
@@ -82,14 +87,20 @@ tw_status tw_model_statistics(const tw_model *model, tw_ties ties, tw_run *run, 
         memcpy(out + term->first, term->empty, term->count * sizeof *out);
     }
     for (size_t t = 0; t < ties.count; t++) {
-        tw_model_change(model, net, ties.items[t].from, ties.items[t].to, &toggle, gain);
-        accumulate(model->count, gain, out, lost);
+        tw_model_change(&summed, net, ties.items[t].from, ties.items[t].to, &toggle, gain);
+        for (size_t s = 0; s < model->count; s++) {
+            tw_add_exactly(gain[s], &out[s], &lost[s]);
+        }
         TW_TRY(net != NULL ? tw_net_add(net, ties.items[t].from, ties.items[t].to) : TW_OK);
         TW_TRY(run != NULL && t % TIES_A_POLL == TIES_A_POLL - 1 ? tw_run_poll(run, 0) : TW_OK);
     }
     for (size_t s = 0; s < model->count; s++) {
         out[s] += isfinite(out[s]) ? lost[s] : 0;
     }
+    for (const tw_term *term = model->terms; term < model->terms + model->term_count; term++) {
+        TW_TRY(term->measure != NULL ? term->measure(term, net, out + term->first) : TW_OK);
+    }
+    TW_TRY(tw_net_status(net));
 done:
     tw_net_free(net);
     tw_arena_free(&scratch);

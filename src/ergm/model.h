@@ -27,6 +27,9 @@ tw_status tw_model_new(tw_arena *arena, const tw_view *view, const char *formula
 tw_status tw_model_new_constrained(tw_arena *arena, const tw_view *view, const char *formula,
                                    const char *constraints, const tw_model **out, tw_error *err);
 
+/* A model of terms that are already built, without constraints. It shares their array. */
+tw_status tw_model_of_terms(tw_arena *arena, const tw_view *view, tw_terms terms, tw_model **out);
+
 /* Whether its dyads are independent: neither a term nor a constraint links them. */
 static inline bool tw_model_is_independent(const tw_model *model)
 {
@@ -53,22 +56,37 @@ tw_status tw_toggle_new(tw_arena *arena, const tw_model *model, tw_toggle *out);
 void tw_model_change(const tw_model *model, const tw_net *net, tw_node i, tw_node j, tw_toggle *toggle,
                      double *gain);
 
-/* The same, for the inner loop of a TW_VECTORISED function. */
-TW_INLINE void tw_model_change_inline(const tw_model *model, const tw_net *net, tw_node i, tw_node j,
-                                      tw_toggle *toggle, double *gain)
+/* Fills a toggle, with the partners of those shapes. */
+TW_INLINE void tw_toggle_aim(tw_toggle *toggle, const tw_net *net, tw_node i, tw_node j, unsigned shapes)
 {
     toggle->net = net;
     toggle->i = i;
     toggle->j = j;
     toggle->present = net != NULL && tw_net_has(net, i, j);
-    for (unsigned shapes = net != NULL ? model->shapes : 0; shapes != 0; shapes &= shapes - 1) {
+    for (shapes = net != NULL ? shapes : 0; shapes != 0; shapes &= shapes - 1) {
         const int shape = __builtin_ctz(shapes);
         toggle->partner_count[shape] = tw_net_list_common(net, (tw_side)(shape >> 1), i, (tw_side)(shape & 1),
                                                           j, toggle->partners[shape]);
     }
+}
+
+/* tw_model_change, for the inner loop of a TW_VECTORISED function. */
+TW_INLINE void tw_model_change_inline(const tw_model *model, const tw_net *net, tw_node i, tw_node j,
+                                      tw_toggle *toggle, double *gain)
+{
+    tw_toggle_aim(toggle, net, i, j, model->shapes);
     for (const tw_term *term = model->terms; term < model->terms + model->term_count; term++) {
         term->change(term, toggle, gain + term->first);
     }
+}
+
+/* Keeps what rounding loses (Knuth's two-sum), so that a total hardly depends on the order of the ties. */
+TW_INLINE void tw_add_exactly(double gain, double *sum, double *lost)
+{
+    const double total = *sum + gain;
+    const double added = total - *sum;
+    *lost += (*sum - (total - added)) + (gain - added);
+    *sum = total;
 }
 
 /* The statistics of the network with those ties, built up from the empty one. `run` may be NULL. */

@@ -5,30 +5,9 @@
 typedef struct {
     tw_scope scope;
     const tw_view *view;
-    size_t made; /* statistics so far, those inside interactions too */
 } reader;
 
 static tw_status add_terms(reader *r, const tw_expr *expr, tw_terms *terms);
-
-static tw_status refuse_size(const reader *r, const tw_expr *expr)
-{
-    return tw_fail_at(expr->span, r->scope.err,
-                      "This takes the model past %d statistics, which is the most it may have.",
-                      TW_MOST_STATISTICS);
-}
-
-static tw_status append(reader *r, const tw_expr *expr, const tw_term *term, tw_terms *terms)
-{
-    r->made += term->count;
-    if (terms->statistics + term->count > TW_MOST_STATISTICS || r->made > (size_t)10 * TW_MOST_STATISTICS) {
-        return refuse_size(r, expr);
-    }
-    TW_CHECK(TW_RESERVE(r->scope.arena, terms->items, terms->capacity, terms->count + 1));
-    terms->items[terms->count] = *term;
-    terms->items[terms->count++].first = terms->statistics;
-    terms->statistics += term->count;
-    return TW_OK;
-}
 
 static tw_status add_offset(reader *r, const tw_expr *call, tw_terms *terms)
 {
@@ -80,16 +59,16 @@ static tw_status add_interaction(reader *r, const tw_expr *expr, tw_terms *terms
             TW_CHECK(tw_printf(arena, &sources[s], "(%s)", sources[s]));
         }
         for (size_t t = 0; t < sides[s].count && expr->text[0] == '*'; t++) {
-            TW_CHECK(append(r, expr, &sides[s].items[t], terms));
+            TW_CHECK(tw_terms_add(&r->scope, expr, &sides[s].items[t], terms));
         }
     }
     if (sides[0].statistics * sides[1].statistics > TW_MOST_STATISTICS) {
-        return refuse_size(r, expr);
+        return tw_refuse_size(&r->scope, expr);
     }
     tw_term product = {0};
     TW_CHECK(tw_interaction_new(arena, sides[0], sides[1], &product));
     TW_CHECK(tw_printf(arena, &product.source, "%s:%s", sources[0], sources[1]));
-    return append(r, expr, &product, terms);
+    return tw_terms_add(&r->scope, expr, &product, terms);
 }
 
 static tw_status add_terms(reader *r, const tw_expr *expr, tw_terms *terms)
@@ -113,13 +92,25 @@ static tw_status add_terms(reader *r, const tw_expr *expr, tw_terms *terms)
             expr->span, r->scope.err,
             "This is not a term. A formula joins terms with +, as in edges + nodematch('Grade').");
     }
-    tw_term term = {0};
-    TW_CHECK(tw_build_term(&r->scope, r->view, expr, TW_MOST_STATISTICS - terms->statistics, &term));
-    return append(r, expr, &term, terms);
+    return tw_build_terms(&r->scope, r->view, expr, terms);
 }
 
-static tw_status summarise(tw_arena *arena, tw_model *model)
+tw_status tw_terms_read(tw_scope *scope, const tw_view *view, const tw_expr *expr, tw_terms *out)
 {
+    reader r = {.scope = *scope, .view = view};
+    const tw_status status =
+        add_terms(&r, tw_expr_is(expr, TW_EXPR_PREFIX, "~") ? &expr->operands[0] : expr, out);
+    *scope = r.scope;
+    return status;
+}
+
+tw_status tw_model_of_terms(tw_arena *arena, const tw_view *view, tw_terms terms, tw_model **out)
+{
+    tw_model *model = NULL;
+    TW_CHECK(TW_NEW(arena, model, 1));
+    *model =
+        (tw_model){.view = *view, .terms = terms.items, .term_count = terms.count, .count = terms.statistics};
+    *out = model;
     TW_CHECK(TW_NEW(arena, model->names, model->count));
     TW_CHECK(TW_NEW(arena, model->term_of, model->count));
     model->reach = TW_READS_NO_TIES;
@@ -162,10 +153,7 @@ tw_status tw_model_new_constrained(tw_arena *arena, const tw_view *view, const c
         expr = &expr->operands[expr->count - 1];
     }
     TW_CHECK(add_terms(&r, expr, &terms));
-    TW_CHECK(TW_NEW(arena, model, 1));
-    *model =
-        (tw_model){.view = *view, .terms = terms.items, .term_count = terms.count, .count = terms.statistics};
-    TW_CHECK(summarise(arena, model));
+    TW_CHECK(tw_model_of_terms(arena, view, terms, &model));
     TW_CHECK(tw_constraints_new(arena, view, constraints, &model->constraints, err));
     *out = model;
     return TW_OK;

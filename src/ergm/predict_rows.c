@@ -71,6 +71,10 @@ static tw_status load(const job *self, workspace *work, const tw_ties *ties)
          t++) {
         TW_CHECK(tw_net_add(work->net, ties->items[t].from, ties->items[t].to));
     }
+    /* A term that keeps state may read totals, which differ between networks. */
+    if (work->net->journal != NULL) {
+        memset(work->memo, 0, (work->type_index.count + 1) * MOST_TYPES * sizeof *work->memo);
+    }
     /* Every node is a class of its own if a term reads more than types; then none gets a type. */
     for (tw_node i = 0; self->prediction->classes.count < (size_t)self->frame.size && i < self->frame.size;
          i++) {
@@ -182,6 +186,7 @@ static tw_status fill_block(void *context, size_t task, int worker)
                 add_conditionals(prediction, &self->workspaces[worker], i,
                                  block + (size_t)(i - first) * size);
             }
+            TW_CHECK(tw_net_status(self->workspaces[worker].net));
         }
         TW_CHECK(tw_run_poll(self->run, end - first));
     }

@@ -295,6 +295,7 @@ tw_status tw_prediction_write(const tw_prediction *prediction, const tw_predicti
     } else {
         TW_TRY(tw_net_from_ties(view->frame, view->ties, &self.observed));
         TW_TRY(write_ties(&arena, &self, layout, run, result));
+        TW_TRY(tw_net_status(self.observed));
     }
     TW_TRY(write_mean(&self, result));
     TW_TRY(layout->by != NULL ? write_groups(&self, result) : TW_OK);

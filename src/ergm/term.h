@@ -32,7 +32,8 @@ TW_INLINE tw_node tw_toggle_row(const tw_toggle *toggle, tw_node node)
     return toggle->rows != NULL ? toggle->rows[node] : node;
 }
 
-/* How much of the network a change statistic reads. Claiming less than is read gives wrong fits. */
+/* How much of the network a change statistic reads, apart from totals that are the same for every dyad of it.
+ * Claiming less than is read gives wrong fits. */
 typedef enum {
     TW_READS_ANYTHING,
     /* For ends with no tie either way and no partner in the term's `shapes`: only their keys and degrees. */
@@ -56,6 +57,8 @@ typedef void (*tw_change)(const tw_term *term, const tw_toggle *toggle, double *
 
 struct tw_term {
     tw_change change;
+    /* Sets the statistics of a whole network, where a sum of gains would be slow or inexact. May be NULL. */
+    tw_status (*measure)(const tw_term *term, const tw_net *net, double *out);
     const void *self; /* what `change` needs */
     size_t count;     /* of statistics */
     size_t first;     /* its first statistic's place in the model */
@@ -68,6 +71,7 @@ struct tw_term {
     unsigned shapes;    /* 1 << shape for each list of partners that it reads */
     bool reads_reverse; /* whether j->i matters much, so that the sampler should propose returning ties */
     bool reads_pairs;   /* a covariate of the pair, which keys cannot express */
+    bool keeps_state;   /* with the graph (terms/derived.h), which must then have the model's own nodes */
     tw_key *keys;       /* nodes with equal keys are alike to this term */
     size_t key_count;
     /* If it is a sum over nodes of functions of each one's degree (terms/degree.h); else NULL. */
@@ -82,5 +86,12 @@ struct tw_term {
     const char **meanings; /* what each statistic counts, as a phrase: "ties within the same Grade" */
     const char *baseline;  /* the levels left out, such as "Sex = F"; may be NULL */
 };
+
+/* Terms whose statistics lie end to end, each from its `first`. */
+typedef struct {
+    tw_term *items;
+    size_t count, capacity;
+    size_t statistics;
+} tw_terms;
 
 #endif

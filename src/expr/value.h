@@ -33,6 +33,7 @@ struct tw_scope {
     void *context;
     size_t rows;  /* of the data that lookup gives */
     size_t cells; /* made so far */
+    size_t made;  /* statistics of a model so far, those inside operators too */
 };
 
 /* The value may share cells with those that lookup gave. */

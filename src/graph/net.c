@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "graph/journal.h"
+
 int64_t tw_frame_dyads(tw_frame frame)
 {
     const int64_t n = frame.size;
@@ -79,6 +81,7 @@ done:
 void tw_net_free(tw_net *net)
 {
     if (net != NULL) {
+        tw_journal_free(net->journal);
         tw_arena_free(&net->arena);
     }
 }
@@ -94,6 +97,7 @@ void tw_net_clear(tw_net *net)
         }
     }
     net->ties = 0;
+    tw_journal_break(net->journal);
 }
 
 tw_status tw_net_grow_list(tw_net *net, tw_neighbours *list)

@@ -46,6 +46,8 @@ typedef struct {
     int32_t capacity; /* a multiple of TW_LANES, never 0; at least twice that if there are rows */
 } tw_neighbours;
 
+typedef struct tw_journal tw_journal;
+
 typedef struct {
     tw_frame frame;
     int64_t ties;
@@ -53,6 +55,8 @@ typedef struct {
     uint64_t *rows[2];       /* by side, `words` for each node */
     size_t words;            /* 1, or a multiple of TW_ROW_STEP; 0 if there are no rows */
     uint8_t *marks;          /* all 0 between calls; so one thread at a time may read a graph */
+    tw_journal *journal;     /* NULL until something follows the graph: see journal.h */
+    bool starved;            /* a follower ran out of memory, so what was read from it is wrong */
     tw_arena arena;
 } tw_net;
 
@@ -77,6 +81,12 @@ TW_INLINE const tw_neighbours *tw_net_neighbours(const tw_net *net, tw_side side
 TW_INLINE int tw_net_degree(const tw_net *net, tw_side side, tw_node i)
 {
     return net->lists[side][i].count;
+}
+
+/* Whoever has read change statistics from a graph ends with this. */
+TW_INLINE tw_status tw_net_status(const tw_net *net)
+{
+    return net != NULL && net->starved ? TW_NO_MEMORY : TW_OK;
 }
 
 TW_INLINE bool tw_net_has(const tw_net *net, tw_node i, tw_node j);

@@ -10,6 +10,7 @@
 typedef tw_node tw_lanes __attribute__((vector_size(TW_LANES * sizeof(tw_node))));
 
 tw_status tw_net_grow_list(tw_net *net, tw_neighbours *list);
+void tw_journal_note(tw_journal *journal, tw_node i, tw_node j);
 /* Lists of any length, in linear time. `out` may be NULL. */
 int tw_net_common_in_lists(const tw_net *net, const tw_neighbours *a, const tw_neighbours *b, tw_node *out);
 
@@ -108,6 +109,9 @@ TW_INLINE tw_status tw_net_add(tw_net *net, tw_node i, tw_node j)
     naming->nodes[naming->count++] = i;
     tw_net_flip_bits(net, i, j);
     net->ties++;
+    if (TW_RARELY(net->journal != NULL)) {
+        tw_journal_note(net->journal, i, j);
+    }
     return TW_OK;
 }
 
@@ -126,6 +130,9 @@ TW_INLINE void tw_net_remove(tw_net *net, tw_node i, tw_node j)
     tw_list_remove(&net->lists[TW_IN][j], i, wide);
     tw_net_flip_bits(net, i, j);
     net->ties--;
+    if (TW_RARELY(net->journal != NULL)) {
+        tw_journal_note(net->journal, i, j);
+    }
 }
 
 /* Writes x & y for a row of 1 or TW_ROW_STEP words, and returns a bit for each word that is not 0. */

@@ -154,7 +154,28 @@ tw_status tw_build_open(tw_scope *scope, const tw_view *view, const tw_term_type
     return tw_expr_source(out->arena, call, &term->source);
 }
 
-tw_status tw_build_term(tw_scope *scope, const tw_view *view, const tw_expr *call, size_t room, tw_term *out)
+tw_status tw_refuse_size(const tw_scope *scope, const tw_expr *expr)
+{
+    return tw_fail_at(expr->span, scope->err,
+                      "This takes the model past %d statistics, which is the most it may have.",
+                      TW_MOST_STATISTICS);
+}
+
+tw_status tw_terms_add(tw_scope *scope, const tw_expr *expr, const tw_term *term, tw_terms *terms)
+{
+    scope->made += term->count;
+    if (terms->statistics + term->count > TW_MOST_STATISTICS ||
+        scope->made > (size_t)10 * TW_MOST_STATISTICS) {
+        return tw_refuse_size(scope, expr);
+    }
+    TW_CHECK(TW_RESERVE(scope->arena, terms->items, terms->capacity, terms->count + 1));
+    terms->items[terms->count] = *term;
+    terms->items[terms->count++].first = terms->statistics;
+    terms->statistics += term->count;
+    return TW_OK;
+}
+
+tw_status tw_build_terms(tw_scope *scope, const tw_view *view, const tw_expr *call, tw_terms *out)
 {
     const tw_term_type *type = tw_term_type_find(call->text, scope->err);
     if (type == NULL) {
@@ -162,14 +183,19 @@ tw_status tw_build_term(tw_scope *scope, const tw_view *view, const tw_expr *cal
         return tw_point_at(name, scope->err);
     }
     tw_build build;
-    TW_CHECK(tw_build_open(scope, view, type, call, out, &build));
-    build.room = room;
-    const tw_status status = build.type->setup(&build);
+    tw_term term;
+    TW_CHECK(tw_build_open(scope, view, type, call, &term, &build));
+    build.room = TW_MOST_STATISTICS - out->statistics;
+    const tw_status status = type->expand != NULL ? type->expand(&build, out) : type->setup(&build);
     TW_CHECK(build.out_of_memory ? TW_NO_MEMORY : status);
-    for (size_t s = 0; s < out->count; s++) {
+    if (type->expand != NULL) {
+        return TW_OK;
+    }
+    for (size_t s = 0; s < term.count; s++) {
         /* A count that cannot arise, such as triangles in a group of two, is at its lowest only, as in ergm.
          */
-        out->highest[s] = out->highest[s] > out->lowest[s] ? out->highest[s] : INFINITY;
+        term.highest[s] = term.highest[s] > term.lowest[s] ? term.highest[s] : INFINITY;
     }
-    return out->count > 0 ? TW_OK : tw_refuse(&build, NULL, "It has no statistics on this network.");
+    return term.count > 0 ? tw_terms_add(scope, call, &term, out)
+                          : tw_refuse(&build, NULL, "It has no statistics on this network.");
 }

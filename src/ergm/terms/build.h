@@ -24,8 +24,15 @@ struct tw_build {
     bool out_of_memory;
 };
 
-/* Builds the term that a name or a call stands for. */
-tw_status tw_build_term(tw_scope *scope, const tw_view *view, const tw_expr *call, size_t room, tw_term *out);
+/* Appends the terms that a name or a call stands for. */
+tw_status tw_build_terms(tw_scope *scope, const tw_view *view, const tw_expr *call, tw_terms *out);
+
+/* Appends a copy of a term, which comes from `expr`, unless that makes too many statistics. */
+tw_status tw_terms_add(tw_scope *scope, const tw_expr *expr, const tw_term *term, tw_terms *terms);
+tw_status tw_refuse_size(const tw_scope *scope, const tw_expr *expr);
+
+/* Appends the terms of a sum, which may have a ~ in front. */
+tw_status tw_terms_read(tw_scope *scope, const tw_view *view, const tw_expr *expr, tw_terms *out);
 
 /* Matches a call's arguments to a type's, and leaves the setting up to the caller. */
 tw_status tw_build_open(tw_scope *scope, const tw_view *view, const tw_term_type *type, const tw_expr *call,

@@ -4,13 +4,6 @@
 
 #include "ergm/term.h"
 
-/* Terms whose statistics lie end to end, each from its `first`. */
-typedef struct {
-    tw_term *items;
-    size_t count, capacity;
-    size_t statistics;
-} tw_terms;
-
 /* A statistic for each pair of one from the left and one from the right; the left varies fastest. There must
  * be at most TW_MOST_STATISTICS pairs. The caller sets `source`. */
 tw_status tw_interaction_new(tw_arena *arena, tw_terms left, tw_terms right, tw_term *out);

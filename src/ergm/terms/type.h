@@ -3,7 +3,7 @@
 #define TW_ERGM_TERMS_TYPE_H
 
 #include "base/text.h"
-#include "graph/net.h"
+#include "ergm/term.h"
 
 enum { TW_MOST_ARGUMENTS = 8 };
 
@@ -36,6 +36,8 @@ typedef struct {
     unsigned networks;
     const char *elsewhere; /* what serves on the other kinds of network; may be NULL */
     tw_status (*setup)(tw_build *build);
+    /* In its place for an operator, which makes any number of terms and adds them with tw_terms_add. */
+    tw_status (*expand)(tw_build *build, tw_terms *out);
     tw_ends ends;
     int variant;         /* tells a shared setup which term it serves */
     const char *example; /* shown by `tiewise terms`, and run by the tests on each kind of network */

@@ -1,0 +1,77 @@
+#include "graph/journal.h"
+
+#include <stdatomic.h>
+
+enum { SHORTEST_JOURNAL = 256, FIRST_PLACES = 8 };
+
+uint64_t tw_follower_key(void)
+{
+    static _Atomic uint64_t last;
+    return atomic_fetch_add_explicit(&last, 1, memory_order_relaxed) + 1;
+}
+
+void tw_journal_note(tw_journal *journal, tw_node i, tw_node j)
+{
+    journal->entries[journal->count++ & (journal->length - 1)] = (tw_tie){i, j};
+}
+
+/* Starting again takes a pass over the nodes, so a follower is not lost before as many toggles. */
+static tw_status start_journal(tw_net *net)
+{
+    tw_journal *journal = NULL;
+    TW_CHECK(TW_NEW_LINES(&net->arena, journal, 1));
+    *journal = (tw_journal){.length = SHORTEST_JOURNAL, .follower_places = FIRST_PLACES};
+    while (journal->length < (size_t)net->frame.size) {
+        journal->length *= 2;
+    }
+    TW_CHECK(TW_NEW_LINES(&net->arena, journal->entries, journal->length));
+    TW_CHECK(TW_NEW(&net->arena, journal->followers, journal->follower_places));
+    net->journal = journal;
+    return TW_OK;
+}
+
+static void seat(tw_follower **table, size_t places, tw_follower *follower)
+{
+    size_t place = follower->key;
+    while (table[place & (places - 1)] != NULL) {
+        place++;
+    }
+    table[place & (places - 1)] = follower;
+}
+
+tw_status tw_net_add_follower(tw_net *net, tw_follower *follower)
+{
+    TW_CHECK(net->journal == NULL ? start_journal(net) : TW_OK);
+    tw_journal *journal = net->journal;
+    if (2 * (journal->follower_count + 1) > journal->follower_places) {
+        tw_follower **wider = NULL;
+        TW_CHECK(TW_NEW(&net->arena, wider, 2 * journal->follower_places));
+        for (size_t place = 0; place < journal->follower_places; place++) {
+            if (journal->followers[place] != NULL) {
+                seat(wider, 2 * journal->follower_places, journal->followers[place]);
+            }
+        }
+        journal->followers = wider;
+        journal->follower_places *= 2;
+    }
+    follower->seen = journal->count - journal->length - 1;
+    seat(journal->followers, journal->follower_places, follower);
+    journal->follower_count++;
+    return TW_OK;
+}
+
+void tw_journal_break(tw_journal *journal)
+{
+    if (journal != NULL) {
+        journal->count += journal->length + 1;
+    }
+}
+
+void tw_journal_free(tw_journal *journal)
+{
+    for (size_t place = 0; journal != NULL && place < journal->follower_places; place++) {
+        if (journal->followers[place] != NULL) {
+            tw_net_free(journal->followers[place]->own);
+        }
+    }
+}
