@@ -94,6 +94,9 @@ struct tw_data {
     size_t group_count;
 };
 
+typedef struct tw_joint tw_joint;
+typedef struct tw_part tw_part;
+
 /* One network at one wave: what a cross-sectional command works on. */
 typedef struct {
     const tw_data *data;
@@ -101,7 +104,13 @@ typedef struct {
     size_t wave; /* from 0 */
     tw_frame frame;
     tw_ties ties, missing;
+    /* Set if it is several networks side by side, or if it is one of those: see data/joint.h. */
+    const tw_joint *joint;
+    const tw_part *part;
 } tw_view;
+
+/* The pairs that can be tied: of several networks, those within each. */
+int64_t tw_view_dyads(const tw_view *view);
 
 bool tw_network_has_structural(const tw_network *network);
 
