@@ -10,7 +10,7 @@ uint64_t tw_follower_key(void)
     return atomic_fetch_add_explicit(&last, 1, memory_order_relaxed) + 1;
 }
 
-void tw_journal_note(tw_journal *journal, tw_node i, tw_node j)
+void tw_net_journal_note(tw_net_journal *journal, tw_node i, tw_node j)
 {
     journal->entries[journal->count++ & (journal->length - 1)] = (tw_tie){i, j};
 }
@@ -18,9 +18,9 @@ void tw_journal_note(tw_journal *journal, tw_node i, tw_node j)
 /* Starting again takes a pass over the nodes, so a follower is not lost before as many toggles. */
 static tw_status start_journal(tw_net *net)
 {
-    tw_journal *journal = NULL;
+    tw_net_journal *journal = NULL;
     TW_CHECK(TW_NEW_LINES(&net->arena, journal, 1));
-    *journal = (tw_journal){.length = SHORTEST_JOURNAL, .follower_places = FIRST_PLACES};
+    *journal = (tw_net_journal){.length = SHORTEST_JOURNAL, .follower_places = FIRST_PLACES};
     while (journal->length < (size_t)net->frame.size) {
         journal->length *= 2;
     }
@@ -42,7 +42,7 @@ static void seat(tw_follower **table, size_t places, tw_follower *follower)
 tw_status tw_net_add_follower(tw_net *net, tw_follower *follower)
 {
     TW_CHECK(net->journal == NULL ? start_journal(net) : TW_OK);
-    tw_journal *journal = net->journal;
+    tw_net_journal *journal = net->journal;
     if (2 * (journal->follower_count + 1) > journal->follower_places) {
         tw_follower **wider = NULL;
         TW_CHECK(TW_NEW(&net->arena, wider, 2 * journal->follower_places));
@@ -60,14 +60,14 @@ tw_status tw_net_add_follower(tw_net *net, tw_follower *follower)
     return TW_OK;
 }
 
-void tw_journal_break(tw_journal *journal)
+void tw_net_journal_break(tw_net_journal *journal)
 {
     if (journal != NULL) {
         journal->count += journal->length + 1;
     }
 }
 
-void tw_journal_free(tw_journal *journal)
+void tw_net_journal_free(tw_net_journal *journal)
 {
     for (size_t place = 0; journal != NULL && place < journal->follower_places; place++) {
         if (journal->followers[place] != NULL) {

@@ -81,7 +81,7 @@ done:
 void tw_net_free(tw_net *net)
 {
     if (net != NULL) {
-        tw_journal_free(net->journal);
+        tw_net_journal_free(net->journal);
         tw_arena_free(&net->arena);
     }
 }
@@ -97,7 +97,7 @@ void tw_net_clear(tw_net *net)
         }
     }
     net->ties = 0;
-    tw_journal_break(net->journal);
+    tw_net_journal_break(net->journal);
 }
 
 tw_status tw_net_grow_list(tw_net *net, tw_neighbours *list)

@@ -46,7 +46,7 @@ typedef struct {
     int32_t capacity; /* a multiple of TW_LANES, never 0; at least twice that if there are rows */
 } tw_neighbours;
 
-typedef struct tw_journal tw_journal;
+typedef struct tw_net_journal tw_net_journal;
 
 typedef struct {
     tw_frame frame;
@@ -55,7 +55,7 @@ typedef struct {
     uint64_t *rows[2];       /* by side, `words` for each node */
     size_t words;            /* 1, or a multiple of TW_ROW_STEP; 0 if there are no rows */
     uint8_t *marks;          /* all 0 between calls; so one thread at a time may read a graph */
-    tw_journal *journal;     /* NULL until something follows the graph: see journal.h */
+    tw_net_journal *journal; /* NULL until something follows the graph: see journal.h */
     bool starved;            /* a follower ran out of memory, so what was read from it is wrong */
     tw_arena arena;
 } tw_net;

@@ -10,7 +10,7 @@
 typedef tw_node tw_lanes __attribute__((vector_size(TW_LANES * sizeof(tw_node))));
 
 tw_status tw_net_grow_list(tw_net *net, tw_neighbours *list);
-void tw_journal_note(tw_journal *journal, tw_node i, tw_node j);
+void tw_net_journal_note(tw_net_journal *journal, tw_node i, tw_node j);
 /* Lists of any length, in linear time. `out` may be NULL. */
 int tw_net_common_in_lists(const tw_net *net, const tw_neighbours *a, const tw_neighbours *b, tw_node *out);
 
@@ -110,7 +110,7 @@ TW_INLINE tw_status tw_net_add(tw_net *net, tw_node i, tw_node j)
     tw_net_flip_bits(net, i, j);
     net->ties++;
     if (TW_RARELY(net->journal != NULL)) {
-        tw_journal_note(net->journal, i, j);
+        tw_net_journal_note(net->journal, i, j);
     }
     return TW_OK;
 }
@@ -131,7 +131,7 @@ TW_INLINE void tw_net_remove(tw_net *net, tw_node i, tw_node j)
     tw_net_flip_bits(net, i, j);
     net->ties--;
     if (TW_RARELY(net->journal != NULL)) {
-        tw_journal_note(net->journal, i, j);
+        tw_net_journal_note(net->journal, i, j);
     }
 }
 

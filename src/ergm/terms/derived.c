@@ -143,13 +143,13 @@ static tw_status catch_up(const tw_derivation *self, tw_net *net, state **held)
     TW_CHECK(tw_net_status(net));
     TW_CHECK(*held == NULL ? new_state(self, net, held) : TW_OK);
     tw_follower *follower = &(*held)->follower;
-    const tw_journal *journal = net->journal;
+    const tw_net_journal *journal = net->journal;
     if (tw_follower_is_lost(follower, journal)) {
         TW_CHECK(start_again(self, *held, net));
         follower->seen = journal->count;
     }
     for (; follower->seen != journal->count; follower->seen++) {
-        TW_CHECK(follow_dyad(self, *held, net, tw_journal_entry(journal, follower->seen)));
+        TW_CHECK(follow_dyad(self, *held, net, tw_net_journal_entry(journal, follower->seen)));
     }
     return TW_OK;
 }
@@ -260,7 +260,7 @@ tw_status tw_derived_term(tw_arena *arena, tw_derivation *derivation, const tw_t
 
 typedef struct {
     const tw_derivation *derivation;
-    tw_function function;
+    tw_of_totals function;
     const void *self;
 } function_term;
 
@@ -338,7 +338,7 @@ tw_status tw_term_inherit(tw_arena *arena, const tw_term *parts, size_t count, t
     return TW_OK;
 }
 
-tw_status tw_function_term(tw_arena *arena, const tw_model *submodel, tw_function function, const void *self,
+tw_status tw_function_term(tw_arena *arena, const tw_model *submodel, tw_of_totals function, const void *self,
                            tw_term *term)
 {
     tw_derivation *copy = NULL;

@@ -15,12 +15,12 @@ typedef struct {
 } tw_image;
 
 /* Undirected, i < j. It may read the tie j->i of the net, if the derivation says so, and nothing else. */
-typedef tw_image (*tw_rule)(const void *self, const tw_net *net, tw_node i, tw_node j);
+typedef tw_image (*tw_image_rule)(const void *self, const tw_net *net, tw_node i, tw_node j);
 
 typedef struct {
-    bool directed;  /* the original network */
-    tw_frame frame; /* of the derived one */
-    tw_rule rule;   /* NULL for a copy */
+    bool directed;      /* the original network */
+    tw_frame frame;     /* of the derived one */
+    tw_image_rule rule; /* NULL for a copy */
     const void *self;
     tw_ties base;       /* what is derived from the network without ties */
     bool reads_reverse; /* if not, the rule is also called with net NULL */
@@ -40,11 +40,11 @@ tw_status tw_derived_term(tw_arena *arena, tw_derivation *derivation, const tw_t
 tw_status tw_term_inherit(tw_arena *arena, const tw_term *parts, size_t count, tw_term *term);
 
 /* Sets a term's statistics from those of a submodel. */
-typedef void (*tw_function)(const void *self, const double *totals, double *out);
+typedef void (*tw_of_totals)(const void *self, const double *totals, double *out);
 
 /* Makes `term`, whose statistics have been added, that function of a submodel on the same network. Sets its
  * change, `empty`, and all that it declares about what it reads. */
-tw_status tw_function_term(tw_arena *arena, const tw_model *submodel, tw_function function, const void *self,
+tw_status tw_function_term(tw_arena *arena, const tw_model *submodel, tw_of_totals function, const void *self,
                            tw_term *term);
 
 #endif
