@@ -28,6 +28,8 @@ static const double COVERED = 0.98, OUTLIVING = 0.002;
 static const double CHEAP_OFFERS = 12, MOST_OFFERS = 500;
 /* Offers over all sweeps, for each tie that a pilot wants. */
 static const double PILOT_WORK = 100;
+/* Offers over all sweeps, for each new tie, that count as no strain. */
+static const double ORDINARY_WORK = 400;
 
 /* Sums over the pilot steps for one statistic after one number of sweeps, less its value after the last. */
 typedef struct {
@@ -37,6 +39,7 @@ typedef struct {
 typedef struct {
     tw_layer *layer;
     tw_rule *rule;
+    tw_strain *strain;
     bool afresh;
     size_t width; /* the formation statistics, then the ties that are ending */
     int checks[MOST_CHECKS];
@@ -80,6 +83,26 @@ static tw_status take_stock(pilot *self, gap *gaps, bool last)
     }
     self->sizes[formation->count] += last ? gaps[formation->count].now : 0;
     return TW_OK;
+}
+
+tw_status tw_strain_spend(tw_strain *strain, double offers, tw_error *err)
+{
+    strain->left -= offers;
+    if (strain->left < 0) {
+        return tw_fail(
+            err, TW_NO_ESTIMATE,
+            "The new ties of one step take too long to settle. A target is close to its limit: see "
+            "`tiewise check`. --time-limit SECONDS lets the search go on for that long.");
+    }
+    return TW_OK;
+}
+
+/* Of a step like those of the latest pilot. */
+static double strain_of(const pilot *self, int sweeps)
+{
+    const double ties = self->ties / self->steps;
+    const double offers = self->layer->offers.total + self->rule->effort.closing * self->legs / self->steps;
+    return fmax(0, sweeps * (offers + ties) - ORDINARY_WORK * ties);
 }
 
 static tw_status take_pilot_step(pilot *self)
@@ -132,6 +155,7 @@ static tw_status run_pilot(pilot *self, int horizon, double ties, int fewest_ste
     tw_layer_aim(self->layer, self->rule);
     while (self->steps < fewest_steps || !has_seen_enough(self, horizon, ties)) {
         TW_CHECK(take_pilot_step(self));
+        TW_CHECK(tw_strain_spend(self->strain, strain_of(self, horizon), self->err));
     }
     return TW_OK;
 }
@@ -213,6 +237,7 @@ static tw_status find_sweeps(pilot *self)
                 sweeps += 1 + sweeps / 8;
             }
             self->rule->effort.sweeps = sweeps < TW_MOST_SWEEPS ? sweeps : TW_MOST_SWEEPS;
+            self->strain->step = strain_of(self, self->rule->effort.sweeps);
             return TW_OK;
         }
         set_rates(self);
@@ -249,12 +274,13 @@ static tw_status tune(pilot *self)
     return find_sweeps(self);
 }
 
-static tw_status find_effort(tw_dynamic *model, tw_rule *rule, tw_run *run, tw_error *err)
+static tw_status find_effort(tw_dynamic *model, tw_rule *rule, tw_strain *strain, tw_run *run, tw_error *err)
 {
     tw_status status = TW_OK;
     const bool is_start = rule == &model->start;
     const tw_rng rng = tw_rng_new(run->seed, TW_PHASE_START_NETWORK, is_start);
     pilot self = {.rule = rule,
+                  .strain = strain,
                   .afresh = is_start || tw_durations_longest(&model->durations) == 1,
                   .width = model->formation->count + 1,
                   .err = err};
@@ -272,10 +298,10 @@ done:
 
 tw_status tw_effort_find_for_start(tw_dynamic *model, tw_run *run, tw_error *err)
 {
-    return find_effort(model, &model->start, run, err);
+    return find_effort(model, &model->start, &(tw_strain){.left = INFINITY}, run, err);
 }
 
-tw_status tw_effort_find_for_step(tw_dynamic *model, tw_run *run, tw_error *err)
+tw_status tw_effort_find_for_step(tw_dynamic *model, tw_strain *strain, tw_run *run, tw_error *err)
 {
-    return find_effort(model, &model->step, run, err);
+    return find_effort(model, &model->step, strain, run, err);
 }

@@ -23,6 +23,8 @@ static const double AIMED_ERROR = 0.2, PRECISE_ERROR = 0.35, SMALL_MISS = 0.1;
 static const double LONGEST_MOVE = 1.5;
 /* How far a dyad-dependent coefficient may move before the effort is measured again. */
 static const double EFFORT_REACH = 0.2;
+/* The strain (effort.h) that a search without a time limit may take for up to FEW_TIES: some seconds. */
+static const double MOST_STRAIN = 3e8;
 
 /* A round that the search stands on. Vectors are over the estimated coefficients. */
 typedef struct {
@@ -47,12 +49,14 @@ typedef struct {
     double *slope, *unslope;           /* of the residual in the position, and its inverse */
     footing here, there;               /* the best round, and the latest */
     double *tuned;                     /* the coefficients at which the effort was measured */
-    double reach;                      /* of a move, allowing for the correlations */
-    bool at_full_reach;                /* the latest move was as long as any may be */
-    double length;                     /* of each run, in units of the longest duration */
-    size_t worst;                      /* the statistic that the latest round missed most */
-    double bound_miss;                 /* its largest miss among statistics with infinite coefficients */
-    double *move, *pull, *matrix;      /* these and `order` are scratch */
+    double *simulated_at;              /* the coefficients of the latest round that ran */
+    tw_strain strain;
+    double reach;                 /* of a move, allowing for the correlations */
+    bool at_full_reach;           /* the latest move was as long as any may be */
+    double length;                /* of each run, in units of the longest duration */
+    size_t worst;                 /* the statistic that the latest round missed most */
+    double bound_miss;            /* its largest miss among statistics with infinite coefficients */
+    double *move, *pull, *matrix; /* these and `order` are scratch */
     size_t *order;
     tw_arena arena;
 } search;
@@ -73,6 +77,7 @@ static tw_status allocate(search *self)
     }
     TW_CHECK(TW_NEW(&self->arena, self->order, count));
     TW_CHECK(TW_NEW(&self->arena, self->tuned, self->result->fit.count));
+    TW_CHECK(TW_NEW(&self->arena, self->simulated_at, self->result->fit.count));
     return TW_NEW(&self->arena, self->places, count);
 }
 
@@ -117,6 +122,8 @@ static tw_status start_search(search *self)
     self->reach = longest_reach(self);
     self->length = self->ties <= FEW_TIES ? 2 * SHORTEST_RUN : SHORTEST_RUN;
     self->here.distance = INFINITY;
+    self->strain.left =
+        isfinite(self->run->deadline) ? INFINITY : MOST_STRAIN * fmax(1, self->ties / FEW_TIES);
     return TW_OK;
 }
 
@@ -134,7 +141,7 @@ static tw_status set_coefficients(search *self, bool first)
     if (!moved) {
         return TW_OK;
     }
-    const tw_status status = tw_effort_find_for_step(model, self->run, self->err);
+    const tw_status status = tw_effort_find_for_step(model, &self->strain, self->run, self->err);
     for (size_t k = 0; k < model->formation->count; k++) {
         self->tuned[k] = status == TW_OK ? coefficients[k] : INFINITY;
     }
@@ -200,10 +207,13 @@ static tw_status run_round(search *self, int round)
                                   .stream = (uint64_t)(round + 1) << 48,
                                   .controlled = self->ties <= MOST_CONTROLLED_TIES};
     model.burn_in = longest > 1 ? (int64_t)fmax(BURN_IN * longest, (double)model.burn_in) : 0;
+    const double steps = (double)plan.runs * (double)(plan.steps + model.burn_in);
+    TW_TRY(tw_strain_spend(&self->strain, steps * self->strain.step, self->err));
     tw_run_stage(self->run, "Matching the dynamic network to its targets",
                  (double)plan.runs * (double)plan.steps);
     TW_TRY(tw_history_run(&scratch, &model, &plan, self->run, &history, self->err));
     TW_TRY(read_round(self, &history));
+    memcpy(self->simulated_at, self->result->fit.estimates, self->result->fit.count * sizeof(double));
 done:
     tw_arena_free(&scratch);
     return status;
@@ -290,6 +300,7 @@ static void record_errors(search *self)
 static tw_status give_up(const search *self, const char *cause)
 {
     const size_t k = self->worst;
+    memcpy(self->result->fit.estimates, self->simulated_at, self->result->fit.count * sizeof(double));
     return tw_fail(self->err, TW_NO_ESTIMATE,
                    "The dynamic network does not reach its targets: '%s' has the long-run mean %.6g, and the "
                    "target %s. %s",
@@ -315,7 +326,13 @@ static tw_status run_search(search *self)
         "A tie that ends is not replaced within the same step, so short durations keep a network from "
         "extremes that a static one can have. Move that target away from its limit, or use shorter time "
         "steps.";
-    double best = INFINITY;
+    static const char too_near[] =
+        "That target is past or close to the limit for ties of this duration, since a tie that ends is not "
+        "replaced within the same step, and each move towards it makes a step slower to simulate. Move it "
+        "towards that mean, or use shorter time steps. --time-limit SECONDS lets the search go on for that "
+        "long.";
+    double best = INFINITY; /* after the last real gain */
+    double least = INFINITY;
     for (int round = 0, idle = 0; round < MOST_ROUNDS && idle < MOST_IDLE_ROUNDS; round++) {
         const tw_status status = run_round(self, round);
         const bool ran = status == TW_OK;
@@ -328,9 +345,14 @@ static tw_status run_search(search *self)
         if (tw_run_out_of_time(self->run)) {
             return give_up(self, "The time ran out. Raise --time-limit, or go on with --start.");
         }
+        if (self->strain.left < 0) {
+            return give_up(self, too_near);
+        }
         const double distance = ran ? self->there.distance : INFINITY;
         /* Where the longest move gains next to nothing, the coefficients are on their way to infinity. */
-        const bool stuck = ran && self->at_full_reach && fabs(distance / self->here.distance - 1) < 0.1;
+        const bool stuck = ran && self->at_full_reach &&
+                           fmin(fabs(distance / self->here.distance - 1), fabs(distance / least - 1)) < 0.1;
+        least = fmin(least, distance);
         idle = distance < 0.7 * best ? 0 : idle + (stuck ? MOST_IDLE_ROUNDS / 2 : 1);
         best = idle == 0 ? distance : best;
         take_or_leave(self, ran);

@@ -171,7 +171,7 @@ tw_status tw_dynamic_estimate(tw_arena *arena, const tw_model *formation, tw_dur
     tw_run_stage(run, "Tuning the simulation", 0);
     TW_CHECK(tw_effort_find_for_start(&out->model, run, err));
     if (settings->approximate) {
-        TW_CHECK(tw_effort_find_for_step(&out->model, run, err));
+        TW_CHECK(tw_effort_find_for_step(&out->model, &(tw_strain){.left = INFINITY}, run, err));
     } else {
         TW_CHECK(matches_durations(&out->model)
                      ? TW_OK

@@ -54,7 +54,9 @@ static void start(trial *t, const example *given, tw_node people)
     t->model.step.coefficients = given->coefficients;
     t->model.start.effort = (tw_effort){.boost = 1, .sweeps = 20};
     t->model.step.effort = (tw_effort){.boost = 1, .sweeps = given->sweeps};
-    OK(t, given->sweeps > 0 ? TW_OK : tw_effort_find_for_step(&t->model, &t->run, &t->err));
+    OK(t, given->sweeps > 0
+              ? TW_OK
+              : tw_effort_find_for_step(&t->model, &(tw_strain){.left = INFINITY}, &t->run, &t->err));
     OK(t, tw_layer_new(&t->model, tw_rng_new(1, TW_PHASE_DYNAMIC, 0), NULL, &t->layer, &t->err));
 }
 
@@ -499,4 +501,22 @@ Test(layer, no_one_arrives_where_a_term_knows_people_by_name)
         cr_expect_eq(tw_layer_arrive(t.layer, 6, t.world.data.nodes, 0, &t.err), TW_BAD_INPUT);
         finish(&t);
     }
+}
+
+Test(layer, only_a_model_near_its_limit_is_a_strain_and_pilots_stop_when_that_is_spent)
+{
+    const example easy = {
+        .formula = "edges + isolates", .coefficients = {-6, -0.5}, .durations = {3}, .sweeps = 5};
+    const example hard = {
+        .formula = "edges + isolates", .coefficients = {-7, -6}, .durations = {3}, .sweeps = 5};
+    tw_strain strain = {.left = 1e5};
+    trial t;
+    start(&t, &easy, 200);
+    OK(&t, tw_effort_find_for_step(&t.model, &strain, &t.run, &t.err));
+    cr_assert(strain.left == 1e5 && strain.step == 0);
+    finish(&t);
+    start(&t, &hard, 200);
+    cr_assert_eq(tw_effort_find_for_step(&t.model, &strain, &t.run, &t.err), TW_NO_ESTIMATE);
+    cr_assert(strain.left < 0 && strstr(t.err.message, "--time-limit") != NULL);
+    finish(&t);
 }
