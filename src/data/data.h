@@ -95,7 +95,7 @@ struct tw_data {
 };
 
 typedef struct tw_joint tw_joint;
-typedef struct tw_part tw_part;
+typedef struct tw_joint_part tw_joint_part;
 
 /* One network at one wave: what a cross-sectional command works on. */
 typedef struct {
@@ -106,7 +106,7 @@ typedef struct {
     tw_ties ties, missing;
     /* Set if it is several networks side by side, or if it is one of those: see data/joint.h. */
     const tw_joint *joint;
-    const tw_part *part;
+    const tw_joint_part *part;
 } tw_view;
 
 /* The pairs that can be tied: of several networks, those within each. */

@@ -6,7 +6,7 @@
 
 enum { TW_MOST_PARTS = 20000 };
 
-struct tw_part {
+struct tw_joint_part {
     tw_view view; /* of a transition: the later wave's ties, and the earlier one's covariates and `wave` */
     const tw_joint *joint;
     size_t number, group;
@@ -18,7 +18,7 @@ struct tw_part {
 /* The view of the whole has the parts' nodes side by side, first modes first, and no dyad between parts. */
 struct tw_joint {
     const tw_data *source;
-    tw_part *parts; /* by group, then time */
+    tw_joint_part *parts; /* by group, then time */
     size_t count;
     bool over_time;
     const char *impute;         /* as it was given; may be NULL */
@@ -38,22 +38,22 @@ tw_status tw_transitions_view(tw_arena *arena, const tw_data *data, const char *
 /* From parts that have their views, groups and labels. Gives each attribute one type in all of them. */
 tw_status tw_joint_assemble(tw_arena *arena, tw_joint *joint, tw_view *out, tw_error *err);
 
-static inline tw_node tw_part_node(const tw_part *part, tw_node own)
+static inline tw_node tw_part_node(const tw_joint_part *part, tw_node own)
 {
     const tw_node first = part->view.frame.first_mode;
     return first > 0 && own >= first ? part->starts[1] + (own - first) : part->starts[0] + own;
 }
 
-static inline tw_tie tw_part_tie(const tw_part *part, tw_tie own)
+static inline tw_tie tw_part_tie(const tw_joint_part *part, tw_tie own)
 {
     return (tw_tie){tw_part_node(part, own.from), tw_part_node(part, own.to)};
 }
 
 /* A part's share of sorted ties of the whole, in its own numbering. */
-tw_status tw_part_slice(tw_arena *arena, const tw_part *part, tw_ties whole, tw_ties *out);
+tw_status tw_part_slice(tw_arena *arena, const tw_joint_part *part, tw_ties whole, tw_ties *out);
 
 /* Appends a part's ties to those of the parts before it. */
-tw_status tw_part_append(tw_arena *arena, const tw_part *part, tw_ties own, tw_ties *whole, size_t *capacity);
+tw_status tw_part_append(tw_arena *arena, const tw_joint_part *part, tw_ties own, tw_ties *whole, size_t *capacity);
 
 /* A value for each part: n, .NetworkID, .NetworkName, .Time, .TimeID, .TimeDelta, or an attribute that is
  * the same throughout each. The message of a failure has no place. */
@@ -61,6 +61,6 @@ tw_status tw_joint_variable(tw_arena *arena, const tw_view *whole, const char *n
                             tw_error *err);
 
 /* Names the part in the message, and returns the status. */
-tw_status tw_blame_part(const tw_part *part, tw_status status, tw_error *err);
+tw_status tw_blame_part(const tw_joint_part *part, tw_status status, tw_error *err);
 
 #endif
