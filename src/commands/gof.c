@@ -58,6 +58,19 @@ done:
     return status;
 }
 
+static tw_status note_sampled_distances(tw_frame frame, const selection *chosen, tw_result *result)
+{
+    for (size_t s = 0; s < chosen->count && frame.size > TW_LARGEST_SEARCHED_COMPONENT; s++) {
+        if (chosen->items[s].count == 0 && chosen->items[s].measure == TW_DISTANCES) {
+            return tw_result_add_note(result,
+                                      "In a component of over %d nodes, distances are estimated from %d of "
+                                      "them, alike in the observed and the simulated networks.",
+                                      TW_LARGEST_SEARCHED_COMPONENT, TW_SAMPLED_SOURCES);
+        }
+    }
+    return TW_OK;
+}
+
 static tw_status add_notes(const tw_saved_fit *fits, const char *const *labels, size_t count,
                            tw_result *result)
 {
@@ -107,6 +120,7 @@ tw_status tw_saved_fits_gof(const tw_request *request, const tw_saved_fit *fits,
     const tw_gof_comparison comparison = {labels, count, chosen.items, chosen.count, outcomes};
     TW_CHECK(tw_result_add_number(result, "nsim", TW_INTEGER, (double)draws));
     TW_CHECK(tw_gof_write(&comparison, result));
+    TW_CHECK(note_sampled_distances(view->frame, &chosen, result));
     return add_notes(fits, labels, count, result);
 }
 

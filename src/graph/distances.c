@@ -67,31 +67,42 @@ TW_INLINE size_t settle(const tw_measurer *self, size_t reached, int64_t *pairs)
     return queued;
 }
 
-static TW_VECTORISED void search(const tw_measurer *shared, tw_node first, tw_node end)
+/* `count` sources, spread evenly over the `among` nodes from `first`, and standing for them all. */
+typedef struct {
+    tw_node first;
+    int64_t count, among;
+    int64_t carry; /* of the rounding, so that the pairs add up */
+} sources;
+
+/* From that many of the sources, after the first `skipped`. */
+static TW_VECTORISED void search(const tw_measurer *shared, sources *from, int64_t skipped, size_t count)
 {
     const tw_measurer self = *shared; /* a copy, whose pointers no store can change */
     size_t queued = 0;
-    for (tw_node v = first; v < end; v++) {
+    for (; queued < count; queued++) {
+        const tw_node v =
+            from->first + (tw_node)((2 * (skipped + (int64_t)queued) + 1) * from->among / (2 * from->count));
         self.seen[v][queued / 64] = UINT64_C(1) << queued % 64;
         self.front[v] = self.seen[v];
-        self.queue[queued++] = v;
+        self.queue[queued] = v;
     }
     for (size_t distance = 1; queued > 0; distance++) {
-        queued = settle(&self, spread(&self, queued), &self.counts[distance]);
+        int64_t pairs = 0;
+        queued = settle(&self, spread(&self, queued), &pairs);
+        from->carry += pairs * from->among;
+        self.counts[distance] += from->carry / from->count;
+        from->carry %= from->count;
     }
 }
 
-tw_status tw_count_distances(tw_measurer *self, const tw_net *net)
+/* The sources lie in the components from `component` on. */
+static tw_status search_from(tw_measurer *self, sources from, size_t component)
 {
-    const size_t components = tw_find_components(self, net);
     const tw_node *ends = self->component_ends;
-    const tw_node placed = components > 0 ? ends[components - 1] : 0;
-    TW_CHECK(pack(self, net, placed));
-
-    size_t component = 0; /* that holds the batch's first node */
-    for (tw_node first = 0; first < placed; first += BATCH) {
-        const tw_node end = placed - first > BATCH ? first + BATCH : placed;
-        search(self, first, end);
+    for (int64_t skipped = 0; skipped < from.count; skipped += BATCH) {
+        const int64_t count = from.count - skipped < BATCH ? from.count - skipped : BATCH;
+        const tw_node end = from.first + (tw_node)((skipped + count) * from.among / from.count);
+        search(self, &from, skipped, (size_t)count);
         const tw_node lowest = component > 0 ? ends[component - 1] : 0;
         while (ends[component] < end) {
             component++;
@@ -100,10 +111,35 @@ tw_status tw_count_distances(tw_measurer *self, const tw_net *net)
         component += ends[component] == end;
         TW_CHECK(self->run != NULL ? tw_run_poll(self->run, 0) : TW_OK);
     }
+    return TW_OK;
+}
 
+tw_status tw_count_distances(tw_measurer *self, const tw_net *net)
+{
+    const size_t components = tw_find_components(self, net);
+    const tw_node *ends = self->component_ends;
+    TW_CHECK(pack(self, net, components > 0 ? ends[components - 1] : 0));
+
+    /* One large component, or a run of small ones. */
+    for (size_t component = 0, last = 0; component < components; component = ++last) {
+        const tw_node first = component > 0 ? ends[component - 1] : 0;
+        const bool large = ends[component] - first > TW_LARGEST_SEARCHED_COMPONENT;
+        while (!large && last + 1 < components &&
+               ends[last + 1] - ends[last] <= TW_LARGEST_SEARCHED_COMPONENT) {
+            last++;
+        }
+        const int64_t among = ends[last] - first;
+        TW_CHECK(
+            search_from(self, (sources){first, large ? TW_SAMPLED_SOURCES : among, among, 0}, component));
+    }
+
+    int64_t carry = 0;
+    const int64_t ways = net->frame.directed ? 1 : 2;
     self->counts[0] = tw_frame_pairs(net->frame);
     for (size_t distance = 1; self->counts[distance] > 0; distance++) {
-        self->counts[distance] /= net->frame.directed ? 1 : 2;
+        carry += self->counts[distance];
+        self->counts[distance] = carry / ways;
+        carry %= ways;
         self->counts[0] -= self->counts[distance];
     }
     return TW_OK;

@@ -28,6 +28,9 @@ typedef enum {
 /* Past this many nodes the triples do not fit in 64 bits. */
 enum { TW_TRIAD_TYPES = 16, TW_MOST_TRIAD_NODES = 3000000 };
 
+/* In a component with more nodes than the first, distances are estimated from that many of them. */
+enum { TW_LARGEST_SEARCHED_COMPONENT = 10000, TW_SAMPLED_SOURCES = 1024 };
+
 /* Davis and Leinhardt's: "003", "012"... */
 const char *tw_triad_name(size_t type);
 

@@ -215,3 +215,28 @@ Test(measures, count_in_64_bits)
     tw_measurer_free(measurer);
     tw_net_free(net);
 }
+
+/* On a torus every node sees the same distances, so any sample of them gives the whole. */
+Test(measures, sample_the_distances_of_a_large_component)
+{
+    enum { SIDE = 101, TORUS = SIDE * SIDE, BESIDE = 2 };
+    const tw_frame frame = {TORUS + 2 * BESIDE, 0, false};
+    tw_net *net = NULL;
+    tw_measurer *measurer = NULL;
+    cr_assert_eq(tw_net_new(frame, (size_t)2 * TORUS, &net), TW_OK);
+    cr_assert_eq(tw_net_add(net, 0, 1), TW_OK);
+    cr_assert_eq(tw_net_add(net, frame.size - 2, frame.size - 1), TW_OK);
+    for (tw_node v = 0; v < TORUS; v++) {
+        cr_assert_eq(tw_net_add(net, BESIDE + v, BESIDE + (v + SIDE) % TORUS), TW_OK);
+        cr_assert_eq(tw_net_add(net, BESIDE + v, BESIDE + v / SIDE * SIDE + (v + 1) % SIDE), TW_OK);
+    }
+    cr_assert_eq(tw_measurer_new(frame, NULL, &measurer), TW_OK);
+    const tw_histogram found = measure_of(measurer, net, TW_DISTANCES);
+    cr_assert_eq(found.bins, SIDE);
+    cr_assert_eq(found.counts[0], (int64_t)2 * BESIDE * TORUS + (int64_t)BESIDE * BESIDE);
+    for (int64_t d = 1; d < SIDE; d++) {
+        cr_assert_eq(found.counts[d], 2 * (d <= SIDE / 2 ? d : SIDE - d) * TORUS + (d == 1 ? 2 : 0));
+    }
+    tw_measurer_free(measurer);
+    tw_net_free(net);
+}
