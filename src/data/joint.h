@@ -20,6 +20,7 @@ struct tw_joint {
     const tw_data *source;
     tw_joint_part *parts; /* by group, then time */
     size_t count;
+    tw_node most_nodes; /* in one of them */
     bool over_time;
     const char *impute;         /* as it was given; may be NULL */
     size_t imputed, absent;     /* dyads of earlier waves filled in, and nodes left out of transitions */
@@ -49,6 +50,20 @@ static inline tw_tie tw_part_tie(const tw_joint_part *part, tw_tie own)
     return (tw_tie){tw_part_node(part, own.from), tw_part_node(part, own.to)};
 }
 
+/* The other way. */
+static inline tw_tie tw_part_own_tie(const tw_joint_part *part, tw_tie whole)
+{
+    const tw_node first = part->view.frame.first_mode;
+    return (tw_tie){whole.from - part->starts[0], whole.to - part->starts[first > 0] + first};
+}
+
+/* Of a node that is not in a second mode. */
+const tw_joint_part *tw_joint_part_of(const tw_joint *joint, tw_node node);
+
+/* Calls `visit` with each part's share of a network of the whole. */
+tw_status tw_joint_visit_nets(const tw_joint *joint, const tw_net *whole,
+                              tw_status (*visit)(void *context, const tw_net *own), void *context);
+
 /* A part's share of sorted ties of the whole, in its own numbering. */
 tw_status tw_part_slice(tw_arena *arena, const tw_joint_part *part, tw_ties whole, tw_ties *out);
 
@@ -57,7 +72,7 @@ tw_status tw_part_append(tw_arena *arena, const tw_joint_part *part, tw_ties own
 
 /* A value for each part: n, .NetworkID, .NetworkName, .Time, .TimeID, .TimeDelta, or an attribute that is
  * the same throughout each. The message of a failure has no place. */
-tw_status tw_joint_variable(tw_arena *arena, const tw_view *whole, const char *name, tw_column *out,
+tw_status tw_joint_variable(tw_arena *arena, const tw_joint *joint, const char *name, tw_column *out,
                             tw_error *err);
 
 /* Names the part in the message, and returns the status. */

@@ -1,0 +1,218 @@
+/* Operators that sum terms across the parts of a joint model: N for groups (Krivitsky, Coletti and Hens 2023),
+ * and those of temporal models (Krivitsky and Handcock 2014), which see a network made of two waves. */
+#include "data/joint.h"
+#include "ergm/terms/derived.h"
+#include "ergm/terms/predictors.h"
+
+enum { EACH_NETWORK, CROSS, FORM, PERSIST, DISS, CHANGE };
+
+static tw_image united(const void *previous, const tw_net *net, tw_node i, tw_node j)
+{
+    (void)net;
+    return (tw_image){i, j, tw_net_has(previous, i, j), true};
+}
+
+static tw_image intersected(const void *previous, const tw_net *net, tw_node i, tw_node j)
+{
+    (void)net;
+    return (tw_image){i, j, false, tw_net_has(previous, i, j)};
+}
+
+static tw_image differing(const void *previous, const tw_net *net, tw_node i, tw_node j)
+{
+    (void)net;
+    const bool before = tw_net_has(previous, i, j);
+    return (tw_image){i, j, before, !before};
+}
+
+static const struct {
+    tw_rule rule;
+    double sign;
+    const char *meaning;
+} VARIANTS[] = {
+    [EACH_NETWORK] = {NULL, 1, ""},
+    [CROSS] = {NULL, 1, ", in the later wave"},
+    [FORM] = {united, 1, ", with the new ties added to the old"},
+    [PERSIST] = {intersected, 1, ", among the ties that persist"},
+    [DISS] = {intersected, -1, ", among the ties that persist, negated"},
+    [CHANGE] = {differing, 1, ", with the dyads that change as ties"},
+};
+
+typedef struct {
+    tw_term inner;
+    const double *weights;
+    size_t count; /* of them */
+} weighted_term;
+
+/* In place, so from the end. */
+static void spread(const weighted_term *self, double *values)
+{
+    for (size_t s = self->inner.count; s-- > 0;) {
+        const double value = values[s];
+        for (size_t w = 0; w < self->count; w++) {
+            values[s * self->count + w] = self->weights[w] != 0 ? self->weights[w] * value + 0.0 : 0;
+            TW_KEEP_SCALAR;
+        }
+    }
+}
+
+static void weighted_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    const weighted_term *self = term->self;
+    self->inner.change(&self->inner, toggle, gain);
+    spread(self, gain);
+}
+
+static tw_status weighted_measure(const tw_term *term, const tw_net *net, double *out)
+{
+    const weighted_term *self = term->self;
+    TW_CHECK(self->inner.measure(&self->inner, net, out));
+    spread(self, out);
+    return TW_OK;
+}
+
+static tw_status weigh(tw_arena *arena, const double *weights, size_t count, tw_term *term)
+{
+    weighted_term *self = NULL;
+    if (count == 1 && weights[0] == 1) {
+        return TW_OK;
+    }
+    TW_CHECK(TW_NEW(arena, self, 1));
+    *self = (weighted_term){*term, weights, count};
+    term->change = weighted_change;
+    term->measure = term->measure != NULL ? weighted_measure : NULL;
+    term->self = self;
+    term->degree_sum = NULL;
+    term->count *= count;
+    double **lists[] = {&term->empty, &term->lowest, &term->highest};
+    for (size_t k = 0; k < TW_COUNT(lists); k++) {
+        const double *own = *lists[k];
+        TW_CHECK(TW_NEW(arena, *lists[k], term->count));
+        spread(self, memcpy(*lists[k], own, self->inner.count * sizeof *own));
+    }
+    for (size_t s = 0; s < term->count; s++) {
+        const double lowest = fmin(term->lowest[s], term->highest[s]);
+        term->highest[s] = fmax(term->lowest[s], term->highest[s]);
+        term->lowest[s] = lowest;
+    }
+    return TW_OK;
+}
+
+static tw_status rename_term(tw_build *build, const tw_predictors *predictors, const char *label,
+                             const tw_term *inner, tw_term *term)
+{
+    const char *operator = build->type->name;
+    TW_CHECK(TW_NEW(build->arena, term->names, term->count));
+    TW_CHECK(TW_NEW(build->arena, term->meanings, term->count));
+    for (size_t s = 0; s < term->count; s++) {
+        const char *predictor = predictors->names[s % predictors->count];
+        const bool plain = strcmp(predictor, "1") == 0;
+        term->names[s] = tw_words(build, "%s(%s%s%s)~%s", operator, label, *label != '\0' ? "," : "", predictor,
+                                  inner->names[s / predictors->count]);
+        term->meanings[s] = tw_words(build, "%s%s%s%s", inner->meanings[s / predictors->count],
+                                     VARIANTS[build->type->variant].meaning, plain ? "" : ", times ",
+                                     plain ? "" : predictor);
+    }
+    term->source = tw_words(build, "%s(~%s)", operator, inner->source);
+    return TW_OK;
+}
+
+/* NULL for an operator that sees the network as it is. */
+static tw_status derive(tw_build *build, tw_derivation **out)
+{
+    const tw_rule rule = VARIANTS[build->type->variant].rule;
+    const tw_ties previous = build->view->part->previous;
+    tw_net *net = NULL;
+    *out = NULL;
+    if (rule == NULL) {
+        return TW_OK;
+    }
+    TW_CHECK(tw_net_from_ties(build->frame, previous, &net));
+    tw_arena_adopt(build->arena, &net->arena);
+    const tw_recipe recipe = {.directed = build->frame.directed,
+                              .frame = build->frame,
+                              .rule = rule,
+                              .self = net,
+                              .base = rule != intersected ? previous : (tw_ties){0}};
+    return tw_derivation_new(build->arena, recipe, out);
+}
+
+static tw_status check_call(tw_build *build, const char **label)
+{
+    const tw_joint_part *part = build->view->part;
+    if (build->type->variant != EACH_NETWORK && (part == NULL || !part->joint->over_time)) {
+        return tw_refuse(build, NULL, "It is for the transitions between waves, which `tiewise tergm` fits.");
+    }
+    if (part == NULL) {
+        return tw_refuse(build, NULL, "It is for data of several groups. Here write its terms on their own.");
+    }
+    if (tw_arg_given(build, "offset") != NULL) {
+        return tw_refuse(build, "offset", TW_OFFSET_ADVICE);
+    }
+    const tw_expr *given = tw_arg_given(build, "label");
+    *label = given != NULL ? given->text : "";
+    return given == NULL || given->kind == TW_EXPR_STRING
+               ? TW_OK
+               : tw_refuse(build, "label", "'label' must be a word in quotes.");
+}
+
+static tw_status expand(tw_build *build, tw_terms *out)
+{
+    const char *label = NULL;
+    const tw_predictors *predictors = NULL;
+    tw_derivation *derivation = NULL;
+    tw_terms inner = {0};
+    double *weights = NULL;
+    TW_CHECK(check_call(build, &label));
+    TW_CHECK(tw_arg_predictors(build, &predictors));
+    TW_CHECK(derive(build, &derivation));
+    TW_CHECK(tw_terms_read(build->scope, build->view, tw_arg_given(build, "formula"), &inner));
+    TW_CHECK(inner.statistics * predictors->count <= TW_MOST_STATISTICS ? TW_OK
+                                                                       : tw_refuse_size(build->scope, build->call));
+    TW_CHECK(TW_NEW(build->arena, weights, predictors->count));
+    for (size_t w = 0; w < predictors->count; w++) {
+        weights[w] = VARIANTS[build->type->variant].sign *
+                     predictors->values[build->view->part->number * predictors->count + w];
+    }
+    for (const tw_term *own = inner.items; own < inner.items + inner.count; own++) {
+        tw_term term = *own;
+        if (own->curved && predictors->count > 1) {
+            return tw_refuse(build, "lm", "%.200s needs fixed=TRUE to have more than one predictor.", own->source);
+        }
+        TW_CHECK(derivation != NULL ? tw_derived_term(build->arena, derivation, own, &term) : TW_OK);
+        TW_CHECK(weigh(build->arena, weights, predictors->count, &term));
+        TW_CHECK(rename_term(build, predictors, label, own, &term));
+        TW_CHECK(tw_terms_add(build->scope, build->call, &term, out));
+    }
+    return TW_OK;
+}
+
+static const tw_arg args[] = {
+    {"formula", NULL, "The terms, after a ~."},
+    {"lm", "~1",
+     "A linear model for their coefficients, of n, .NetworkID, .NetworkName, .Time, .TimeID and attributes that "
+     "are the same throughout each network."},
+    {"subset", "TRUE", "The networks to use: positions, or a condition after a ~."},
+    {"offset", "NULL", "Not supported: put offset() around an operator whose `lm` has that predictor alone."},
+    {"label", "NULL", "A word to add to the names."},
+    {0},
+};
+
+#define OPERATOR(name, which, words, call) \
+    {name, .doc = words, .args = args, .networks = TW_SEVERAL, .expand = expand, .variant = which, .example = call}
+
+static const tw_term_type types[] = {
+    OPERATOR("N", EACH_NETWORK, "Terms summed over groups, with coefficients that may depend on the group.",
+             "N(~edges, ~log(n))"),
+    OPERATOR("Form", FORM, "Terms of the ties in either of two waves, so that only new ties change them.",
+             "Form(~edges + isolates)"),
+    OPERATOR("Persist", PERSIST, "Terms of the ties in both of two waves.", "Persist(~edges + isolates)"),
+    OPERATOR("Diss", DISS, "Persist with its statistics negated, so that a positive coefficient ends ties.",
+             "Diss(~edges + isolates)"),
+    OPERATOR("Cross", CROSS, "Terms of the later of two waves, as they are without an operator.",
+             "Cross(~edges + isolates)"),
+    OPERATOR("Change", CHANGE, "Terms of the network of dyads that differ between two waves.",
+             "Change(~edges + isolates)"),
+};
+
+const tw_term_family tw_across_terms = {"Groups and waves", types, TW_COUNT(types)};
