@@ -1,13 +1,35 @@
-# Times R's ergm on one model, and prints a job and its seconds on each line.
-# Arguments: seed, node table, edge list, directed, formula, whether to time gof too.
+# Times R's ergm, ergm.multi or tergm on one model, and prints a job and its seconds on each line.
+# Arguments: seed, node table, edge lists (one for each wave), directed, formula, whether to time gof too, and
+# any constraints. Nodes may have the columns class (their group) and mode, and ties the column value.
 suppressMessages(library(ergm))
 arguments <- commandArgs(trailingOnly = TRUE)
 nodes <- read.csv(arguments[2], tryLogical = FALSE)
-ties <- read.csv(arguments[3])
-net <- network.initialize(nrow(nodes), directed = as.logical(arguments[4]))
-net <- add.edges(net, match(ties$from, nodes$id), match(ties$to, nodes$id))
-for (attribute in setdiff(names(nodes), "id")) {
-  net <- set.vertex.attribute(net, attribute, nodes[[attribute]])
+waves <- lapply(strsplit(arguments[3], ",")[[1]], read.csv)
+
+as_network <- function(ties, nodes) {
+  first_mode <- if (is.null(nodes[["mode"]])) FALSE else sum(nodes[["mode"]] == 0)
+  net <- network.initialize(nrow(nodes), directed = as.logical(arguments[4]), bipartite = first_mode)
+  ties <- ties[ties$from %in% nodes$id, ]
+  net <- add.edges(net, match(ties$from, nodes$id), match(ties$to, nodes$id))
+  if (anyNA(ties$value)) {
+    net <- set.edge.attribute(net, "na", is.na(ties$value))
+  }
+  for (attribute in setdiff(names(nodes), "id")) {
+    net <- set.vertex.attribute(net, attribute, nodes[[attribute]])
+  }
+  net
+}
+
+estimate <- ergm
+if (length(waves) > 1) {
+  suppressMessages(library(tergm))
+  net <- lapply(waves, as_network, nodes)
+  estimate <- function(...) tergm::tergm(..., estimate = "CMLE")
+} else if (!is.null(nodes[["class"]])) {
+  suppressMessages(library(ergm.multi))
+  net <- ergm.multi::Networks(lapply(split(nodes, nodes[["class"]]), as_network, ties = waves[[1]]))
+} else {
+  net <- as_network(waves[[1]], nodes)
 }
 
 timed <- function(job, call) {
@@ -16,9 +38,11 @@ timed <- function(job, call) {
   invisible(value)
 }
 
+constraints <- as.formula(paste("~", if (length(arguments) > 6 && nzchar(arguments[7])) arguments[7] else "."))
 set.seed(as.integer(arguments[1]))
-fit <- timed("fit", ergm(as.formula(paste("net ~", arguments[5]))))
+fit <- timed("fit", estimate(as.formula(paste("net ~", arguments[5])), constraints = constraints))
 cat("loglik", format(logLik(fit), digits = 10), "\n")
+cat("first", coef(fit)[[1]], "\n")
 if (as.logical(arguments[6])) {
   timed("gof", gof(fit, control = control.gof.ergm(nsim = 100)))
 }

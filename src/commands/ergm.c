@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "commands/joint_fit.h"
 #include "commands/model_options.h"
 #include "commands/survey_fit.h"
 #include "ego/feasible.h"
@@ -21,6 +22,7 @@ typedef struct {
     const char *start;
     double time_limit, mc_error, max_t_ratio, loglik_error;
     tw_survey_options survey;
+    tw_strings impute;
 } options;
 
 #define FIELD(member) TW_FIELD(options, member)
@@ -45,6 +47,7 @@ static const tw_option OPTIONS[] = {
          "The largest Monte Carlo error of the log-likelihood. By default 0.05, or a fiftieth of the root of "
          "the gain over the dyad-independent terms if that is more."},
     TW_SURVEY_OPTIONS(options),
+    TW_IMPUTE_OPTION(options),
     {0},
 };
 
@@ -117,6 +120,9 @@ static tw_status read_targets(const tw_request *request, const tw_model *model, 
     if (tw_request_given(request, "loglik_error")) {
         return tw_fail(err, TW_BAD_INPUT,
                        "A fit to targets has no log-likelihood. Leave out --loglik-error.");
+    }
+    if (model->view.joint != NULL) {
+        return tw_fail(err, TW_BAD_INPUT, "--target-stats are for one network, and the data are groups.");
     }
     TW_CHECK(tw_target_stats_match(request->arena, model, given.items, given.count, &settings->targets, err));
     return check_targets(request, model, settings, err);
@@ -200,20 +206,20 @@ static tw_status add_notes(const tw_request *request, const tw_model *model, con
 
 /* Leaves `sample` alone unless the data are an egocentric sample. */
 static tw_status read_model(const tw_request *request, tw_ergm_settings *settings, tw_survey_problem *sample,
-                            const tw_model **model, tw_error *err)
+                            bool over_time, const tw_model **model, tw_error *err)
 {
     const options *given = request->options;
     const tw_data *data = NULL;
     tw_view view;
     TW_CHECK(tw_request_data(request, request->arguments.items[0], &data, err));
-    if (data->alters != NULL) {
+    if (data->alters != NULL && !over_time) {
         TW_CHECK(tw_request_survey_problem(request, data, &given->survey, given->constraints, settings,
                                            sample, err));
         *model = sample->model;
         return TW_OK;
     }
     TW_CHECK(tw_request_no_survey(request, err));
-    TW_CHECK(tw_data_view(data, request->data.network, request->data.wave, &view, err));
+    TW_CHECK(tw_request_ergm_view(request, data, over_time, given->impute, &view, err));
     TW_CHECK(tw_model_new_constrained(request->arena, &view, request->arguments.items[1], given->constraints,
                                       model, err));
     return given->target_stats.count > 0 ? read_targets(request, *model, settings, err) : TW_OK;
@@ -233,7 +239,7 @@ static tw_status run_ergm(const tw_request *request, tw_result *result, tw_error
     tw_survey_problem sample = {0};
     const tw_model *model = NULL;
     tw_fit fit = {0};
-    TW_CHECK(read_model(request, &settings, &sample, &model, err));
+    TW_CHECK(read_model(request, &settings, &sample, strcmp(result->kind, "tergm") == 0, &model, err));
     TW_CHECK(given->start != NULL ? read_start(request, model, &sample, given->start, &settings.start, err)
                                   : TW_OK);
     const tw_status status = tw_ergm_estimate(request->arena, model, &settings, request->run, &fit, err);
@@ -270,6 +276,28 @@ const tw_command tw_ergm_command = {
            "bic and "
            "dyads. Save it with --out for the commands that check, interpret and report a fit.",
     .example = "tiewise ergm flomarriage \"edges + nodecov('wealth') + triangle\" --seed 1",
+    .plot = "the coefficients, with 95% intervals",
+    .shared = TW_TAKES_DATA | TW_TAKES_SEED | TW_FITS | TW_TAKES_EACH,
+    .options = OPTIONS,
+    .options_size = sizeof(options),
+    .run = run_ergm,
+    .show = tw_show_fit,
+};
+
+const tw_command tw_tergm_command = {
+    .name = "tergm",
+    .arguments = "DATA FORMULA",
+    .fewest_arguments = 2,
+    .most_arguments = 2,
+    .summary = "Fit a temporal ERGM to the waves of a network.",
+    .doc =
+        "Models each wave given the one before it, by conditional maximum likelihood. Form() holds the terms "
+        "for new ties and Persist() or Diss() those for old ones; Cross(), or no operator, those of the "
+        "later "
+        "wave; and Change() those of the dyads that differ. Statistics are summed over the transitions, and "
+        "over any groups.\n"
+        "The result is as for ergm. `tiewise simulate FIT --steps K` runs the fitted process forward.",
+    .example = "tiewise tergm samplk \"Form(~edges + mutual) + Persist(~edges + mutual)\" --seed 1",
     .plot = "the coefficients, with 95% intervals",
     .shared = TW_TAKES_DATA | TW_TAKES_SEED | TW_FITS | TW_TAKES_EACH,
     .options = OPTIONS,

@@ -28,8 +28,8 @@ bool tw_is_temporal_formula(const char *formula)
     return found;
 }
 
-tw_status tw_request_ergm_view(const tw_request *request, const tw_data *data, bool over_time, tw_strings impute,
-                               tw_view *out, tw_error *err)
+tw_status tw_request_ergm_view(const tw_request *request, const tw_data *data, bool over_time,
+                               tw_strings impute, tw_view *out, tw_error *err)
 {
     if (!over_time) {
         return impute.count == 0
@@ -37,8 +37,9 @@ tw_status tw_request_ergm_view(const tw_request *request, const tw_data *data, b
                    : tw_fail(err, TW_BAD_INPUT, "--impute is for temporal ERGMs. Leave it out.");
     }
     if (request->data.wave != 0 && !tw_request_given(request, "steps")) {
-        return tw_fail(err, TW_BAD_INPUT,
-                       "A temporal model is of all the waves. Leave out --wave, or list fewer in the manifest.");
+        return tw_fail(
+            err, TW_BAD_INPUT,
+            "A temporal model is of all the waves. Leave out --wave, or list fewer in the manifest.");
     }
     tw_text joined = {.arena = request->arena};
     const char *rules = NULL;
@@ -52,7 +53,8 @@ tw_status tw_request_ergm_view(const tw_request *request, const tw_data *data, b
 tw_status tw_saved_ergm_view(tw_arena *arena, const tw_result *result, const tw_data *data, size_t wave,
                              tw_view *out, tw_error *err)
 {
-    const char *network = tw_data_part(data, 0)->network_count > 0 ? tw_result_get_text(result, "network") : NULL;
+    const char *network =
+        tw_data_part(data, 0)->network_count > 0 ? tw_result_get_text(result, "network") : NULL;
     return strcmp(result->kind, "tergm") == 0
                ? tw_transitions_view(arena, data, network, tw_result_get_text(result, "impute"), out, err)
                : tw_groups_view(arena, data, network, (int64_t)wave, out, err);
@@ -88,10 +90,11 @@ tw_status tw_joint_describe(const tw_view *view, tw_result *result)
                               : TW_OK);
     TW_CHECK(joint->impute != NULL ? tw_result_add_text(result, "impute", joint->impute) : TW_OK);
     if (joint->imputed > 0) {
-        TW_CHECK(tw_result_add_note(result,
-                                    "Missing ties in waves that a transition starts from (%zu) were filled in by "
-                                    "the rule %s, and are taken as known.",
-                                    joint->imputed, joint->impute));
+        TW_CHECK(
+            tw_result_add_note(result,
+                               "Missing ties in waves that a transition starts from (%zu) were filled in by "
+                               "the rule %s, and are taken as known.",
+                               joint->imputed, joint->impute));
     }
     return joint->absent == 0
                ? TW_OK

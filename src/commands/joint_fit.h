@@ -6,19 +6,20 @@
 #include "data/joint.h"
 
 /* Fills `tw_strings impute`. */
-#define TW_IMPUTE_OPTION(options) \
-    { \
-        TW_FIELD(options, impute), .type = TW_OPTION_STRINGS, .value = "LIST", \
-        .doc = "Temporal ERGM: fill in the missing ties of waves that a transition starts from. Any of previous, " \
-               "next, 0 and 1, tried in turn." \
+#define TW_IMPUTE_OPTION(options)                                                                            \
+    {                                                                                                        \
+        TW_FIELD(options, impute), .type = TW_OPTION_STRINGS, .value = "LIST",                               \
+                                   .doc = "Temporal ERGM: fill in the missing ties of waves that a "         \
+                                          "transition starts from. Any of previous, "                        \
+                                          "next, 0 and 1, tried in turn."                                    \
     }
 
 /* Whether it has one of the operators that compare two waves. */
 bool tw_is_temporal_formula(const char *formula);
 
 /* The view that an ERGM is of: the transitions if `over_time`, else the groups or the one network. */
-tw_status tw_request_ergm_view(const tw_request *request, const tw_data *data, bool over_time, tw_strings impute,
-                               tw_view *out, tw_error *err);
+tw_status tw_request_ergm_view(const tw_request *request, const tw_data *data, bool over_time,
+                               tw_strings impute, tw_view *out, tw_error *err);
 
 /* The same for a saved fit, from its own values. */
 tw_status tw_saved_ergm_view(tw_arena *arena, const tw_result *result, const tw_data *data, size_t wave,
@@ -46,7 +47,7 @@ typedef struct {
 tw_status tw_data_as_start(tw_arena *arena, const tw_data *data, const tw_data **out);
 
 /* `simulate --steps`. */
-tw_status tw_simulate_forward(const tw_request *request, const tw_model *model, const tw_forward_options *given,
-                              tw_result *result, tw_error *err);
+tw_status tw_simulate_forward(const tw_request *request, const tw_model *model,
+                              const tw_forward_options *given, tw_result *result, tw_error *err);
 
 #endif

@@ -146,9 +146,10 @@ static tw_status add_fit(reader *r, const char *group, const tw_result *result, 
 static tw_status check_family(reader *r, const tw_result *result)
 {
     const char **family = &r->input->family;
-    if (strcmp(result->kind, "saom") != 0 && strcmp(result->kind, "ergm") != 0) {
-        return tw_fail(r->err, TW_BAD_INPUT, "it is a result of '%s'. Give fits that saom or ergm saved.",
-                       result->kind);
+    if (strcmp(result->kind, "saom") != 0 && strcmp(result->kind, "ergm") != 0 &&
+        strcmp(result->kind, "tergm") != 0) {
+        return tw_fail(r->err, TW_BAD_INPUT,
+                       "it is a result of '%s'. Give fits that saom, ergm or tergm saved.", result->kind);
     }
     if (*family != NULL && strcmp(*family, result->kind) != 0) {
         return tw_fail(

@@ -18,6 +18,7 @@
     X(check) \
     /* Fitting */ \
     X(ergm) \
+    X(tergm) \
     X(saom) \
     X(simulate) \
     X(select) \

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "commands/fit_file.h"
+#include "commands/joint_fit.h"
 #include "commands/saom_options.h"
 #include "commands/saved_dynamic.h"
 #include "commands/survey_fit.h"
@@ -27,8 +28,7 @@ static tw_status bind_ergm(const tw_request *request, tw_saved_fit *saved, tw_er
     if (data->alters != NULL) {
         return tw_survey_fit_bind(request, data, saved, err);
     }
-    TW_CHECK(tw_data_view(data, data->network_count > 0 ? tw_result_get_text(result, "network") : NULL,
-                          (int64_t)wave, &view, err));
+    TW_CHECK(tw_saved_ergm_view(request->arena, result, data, (size_t)wave, &view, err));
     TW_CHECK(tw_model_new_constrained(request->arena, &view, formula,
                                       tw_result_get_text(result, "constraints"), &saved->model, err));
     TW_CHECK(saved->fit.to_targets ? tw_model_with_held_ties(request->arena, saved->model, &saved->model)
@@ -70,6 +70,7 @@ typedef struct {
 
 static const fit_kind KINDS[] = {
     {"ergm", 0, "an ERGM", bind_ergm},
+    {"tergm", 0, "a temporal ERGM", bind_ergm},
     {"saom", TW_OR_SAOM, "an actor-oriented model", bind_saom},
     {"netest", TW_OR_NETEST, "a dynamic network", bind_netest},
 };
@@ -218,7 +219,7 @@ tw_status tw_saved_fit_describe(const tw_request *request, const tw_model *model
     TW_CHECK(tw_result_add_text(result, "credit", view->data->credit));
     TW_CHECK(tw_result_add_text(result, "network", view->network != NULL ? view->network->name : NULL));
     TW_CHECK(tw_result_add_number(result, "wave", TW_INTEGER, (double)view->wave + 1));
-    TW_CHECK(tw_result_add_number(result, "nodes", TW_INTEGER, view->frame.size));
+    TW_CHECK(tw_result_add_number(result, "nodes", TW_INTEGER, tw_view_actors(view)));
     TW_CHECK(tw_result_add_number(result, "ties", TW_INTEGER, (double)view->ties.count));
     TW_CHECK(tw_result_add_number(result, "directed", TW_LOGICAL, view->frame.directed));
     TW_CHECK(tw_result_add_number(result, "two_mode", TW_LOGICAL, view->frame.first_mode > 0));
@@ -226,5 +227,8 @@ tw_status tw_saved_fit_describe(const tw_request *request, const tw_model *model
     TW_CHECK(tw_result_add_text(result, "fingerprint", fingerprint));
     TW_CHECK(tw_result_add_text(result, "command", request->command_line));
     TW_CHECK(tw_result_add_text(result, "version", TW_VERSION));
-    return request->keeps_data ? tw_data_pack(view->data, &result->data) : TW_OK;
+    TW_CHECK(tw_joint_describe(view, result));
+    return request->keeps_data
+               ? tw_data_pack(view->joint != NULL ? view->joint->source : view->data, &result->data)
+               : TW_OK;
 }

@@ -1,4 +1,5 @@
 #include "commands/simulate.h"
+#include "commands/joint_fit.h"
 #include "commands/model_options.h"
 #include "commands/saom_options.h"
 #include "commands/shard.h"
@@ -13,7 +14,8 @@
 typedef struct {
     tw_reals coef, rates;
     const char *constraints;
-    int64_t nsim;
+    int64_t nsim, steps;
+    tw_strings impute;
     const char *networks, *panels;
     tw_saom_options saom;
     tw_draw_options draw;
@@ -28,6 +30,10 @@ static const tw_option OPTIONS[] = {
      .doc = "How many networks or runs to draw. With --panels the default is 1."},
     {FIELD(networks), .type = TW_OPTION_STRING, .value = "FOLDER",
      .doc = "Write the networks to a new folder, as edge lists with a manifest; --wave K then picks one."},
+    {FIELD(steps), .type = TW_OPTION_INTEGER, .value = "K", .least = 1, .most = 10000,
+     .doc = "Temporal ERGM: run on for K steps from the last wave, or from --wave. With --networks, --nsim "
+            "is then 1 by default."},
+    TW_IMPUTE_OPTION(options),
     {FIELD(rates), .type = TW_OPTION_REALS, .value = "LIST",
      .doc = "SAOM: the basic rates, by variable and then period, or one for each variable. With a fit, they "
             "replace its estimates."},
@@ -77,14 +83,22 @@ static tw_status simulate(const tw_request *request, const tw_model *model, cons
     const options *given = request->options;
     TW_CHECK(check_request(request, model, fit != NULL, err));
     TW_CHECK(check_whole(request, "--networks", given->networks, err));
-    TW_CHECK(tw_request_draw_check(request, &given->draw, &model->view, err));
+    TW_CHECK(
+        tw_request_draw_check(request, &given->draw, model->view.joint == NULL ? &model->view : NULL, err));
+    const bool as_fitted = fit != NULL && given->coef.count == 0;
+    if (given->steps > 0) {
+        const bool lone = given->networks != NULL && !tw_request_given(request, "nsim");
+        const tw_forward_options forward = {as_fitted ? fit->estimates : given->coef.items,
+                                            as_fitted ? fit->spacing : 0, lone ? 1 : given->nsim,
+                                            given->steps, given->networks};
+        return tw_simulate_forward(request, model, &forward, result, err);
+    }
     if (given->draw.survey != NULL) {
         return tw_request_draw_from_model(
             request, &given->draw, model,
             fit != NULL && given->coef.count == 0 ? fit->estimates : given->coef.items, result, err);
     }
     tw_status status = TW_OK;
-    const bool as_fitted = fit != NULL && given->coef.count == 0;
     tw_simulator *simulator = NULL;
     collection kept = {0};
     tw_draws draws;
@@ -114,7 +128,10 @@ static tw_status simulate(const tw_request *request, const tw_model *model, cons
     TW_TRY(tw_result_add_number(result, "spacing", TW_INTEGER, (double)draws.spacing));
     TW_TRY(tw_result_add_note(
         result, "--csv draws prints each network's statistics, and --networks FOLDER writes the networks."));
-    if (given->networks != NULL) {
+    if (given->networks != NULL && model->view.joint != NULL) {
+        TW_TRY(tw_joint_networks_write(request, given->networks, &model->view, kept.networks, wanted.draws,
+                                       err));
+    } else if (given->networks != NULL) {
         TW_TRY(tw_networks_write(request->run, given->networks, &model->view, "Simulated networks",
                                  kept.networks, wanted.draws, err));
     }
@@ -137,6 +154,9 @@ static tw_status simulate_actors(const tw_request *request, const tw_saom *model
                        networks ? "--networks" : "--constraints",
                        networks ? "--panels" : "--max-degree, and structural values in the data");
     }
+    if (given->steps > 0 || given->impute.count > 0) {
+        return tw_fail(err, TW_BAD_INPUT, "--steps and --impute are for temporal ERGMs. Leave them out.");
+    }
     TW_CHECK(tw_request_draw_check(request, &given->draw, NULL, err));
     const bool lone_panel = given->panels != NULL && !tw_request_given(request, "nsim");
     const tw_saom_simulation wanted = {given->coef, given->rates, lone_panel ? 1 : given->nsim,
@@ -150,7 +170,9 @@ static tw_status simulate_formulas(const tw_request *request, tw_result *result,
     const tw_strings formulas = tw_request_formulas(request);
     const tw_data *data = NULL;
     TW_CHECK(tw_request_data(request, request->arguments.items[0], &data, err));
-    if (formulas.count > 1 || given->rates.count > 0 || tw_request_is_saom(request, data, formulas)) {
+    const bool over_time = given->steps > 0 || tw_is_temporal_formula(formulas.items[0]);
+    if (formulas.count > 1 || given->rates.count > 0 ||
+        (!over_time && tw_request_is_saom(request, data, formulas))) {
         const tw_saom *model = NULL;
         TW_CHECK(tw_request_saom(request, data, formulas, &given->saom, &model, err));
         return simulate_actors(request, model, NULL, result, err);
@@ -158,7 +180,8 @@ static tw_status simulate_formulas(const tw_request *request, tw_result *result,
     tw_view view;
     const tw_model *model = NULL;
     TW_CHECK(tw_request_no_saom(request, err));
-    TW_CHECK(tw_data_view(data, request->data.network, request->data.wave, &view, err));
+    TW_CHECK(given->steps > 0 ? tw_data_as_start(request->arena, data, &data) : TW_OK);
+    TW_CHECK(tw_request_ergm_view(request, data, over_time, given->impute, &view, err));
     TW_CHECK(
         tw_model_new_constrained(request->arena, &view, formulas.items[0], given->constraints, &model, err));
     return simulate(request, model, NULL, result, err);
@@ -182,12 +205,12 @@ static tw_status run_simulate(const tw_request *request, tw_result *result, tw_e
                        "'%s' is not a saved fit. Give a fit, or data with a formula and --coef.", source);
     }
     const tw_data_options *data = &request->data;
-    if (data->nodes != NULL || data->network != NULL || data->wave != 0 || data->directed ||
-        data->undirected || given->constraints != NULL) {
+    if (data->nodes != NULL || data->network != NULL || (data->wave != 0 && given->steps == 0) ||
+        given->impute.count > 0 || data->directed || data->undirected || given->constraints != NULL) {
         return tw_fail(err, TW_BAD_INPUT,
                        "A saved fit holds its own data and constraints. Leave out --nodes, --network, "
                        "--wave, --directed, "
-                       "--undirected and --constraints.");
+                       "--undirected, --impute and --constraints.");
     }
     if (tw_request_no_saom(request, err) != TW_OK) {
         return tw_fail(
@@ -214,7 +237,8 @@ const tw_command tw_simulate_command = {
     .doc =
         "An ERGM's draws are close to independent: the burn-in and the steps between them follow from how "
         "fast the "
-        "chains mix. An actor-oriented model runs each period from its observed wave, for a set "
+        "chains mix. A temporal ERGM draws each transition from its observed wave, or with --steps runs "
+        "forward. An actor-oriented model runs each period from its observed wave, for a set "
         "time.\nThe result has the tables summary (each statistic's mean and standard deviation), draws "
         "and, for an actor-oriented model, distances. --survey writes an egocentric sample in their place.",
     .example = "tiewise simulate flomarriage \"edges + triangle\" --coef -1.7,0.2 --nsim 500 --seed 1",

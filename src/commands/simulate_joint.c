@@ -20,7 +20,8 @@ static tw_status start_folder(const tw_request *request, const tw_view *view, si
     return tw_groups_reserve(request->arena, out, groups);
 }
 
-static tw_status write_folder(const tw_request *request, const char *folder, const tw_data *data, tw_error *err)
+static tw_status write_folder(const tw_request *request, const char *folder, const tw_data *data,
+                              tw_error *err)
 {
     return tw_output_data(request->run, folder, data->group_count > 1 ? data : data->groups[0], err);
 }
@@ -39,7 +40,8 @@ static tw_status name_group(tw_arena *arena, const tw_joint_part *part, const ch
         *out = name;
         return TW_OK;
     }
-    return tw_printf(arena, out, "%s%s%s%zu", name != NULL ? name : "", name != NULL ? "-" : "", word, number);
+    return tw_printf(arena, out, "%s%s%s%zu", name != NULL ? name : "", name != NULL ? "-" : "", word,
+                     number);
 }
 
 tw_status tw_joint_networks_write(const tw_request *request, const char *folder, const tw_view *view,
@@ -62,16 +64,16 @@ tw_status tw_joint_networks_write(const tw_request *request, const char *folder,
     return write_folder(request, folder, &data, err);
 }
 
-static tw_status write_panels(const tw_request *request, const tw_model *model, const tw_forward_options *given,
-                              const tw_forward_draws *draws, tw_error *err)
+static tw_status write_panels(const tw_request *request, const tw_model *model,
+                              const tw_forward_options *given, const tw_forward_draws *draws, tw_error *err)
 {
     const size_t waves = (size_t)given->steps + 1;
     tw_data data;
     TW_CHECK(start_folder(request, &model->view, (size_t)given->nsim * draws->group_count, &data, err));
     for (size_t g = 0; g < data.group_count; g++) {
         const tw_joint_part *part = draws->starts[g % draws->group_count];
-        TW_CHECK(tw_networks_as_data(request->arena, &part->view, data.title, draws->networks + g * waves, waves,
-                                     &data.groups[g]));
+        TW_CHECK(tw_networks_as_data(request->arena, &part->view, data.title, draws->networks + g * waves,
+                                     waves, &data.groups[g]));
         TW_CHECK(name_group(request->arena, part, given->nsim > 1 ? "draw" : NULL, g / draws->group_count + 1,
                             &data.group_names[g]));
     }
@@ -83,7 +85,8 @@ static tw_status double_lone_waves(tw_arena *arena, const tw_data *data, tw_data
     *out = *data;
     out->network_count = data->network_count > 0 ? data->network_count : 1;
     TW_CHECK(TW_NEW(arena, out->networks, out->network_count));
-    out->networks[0] = (tw_network){.name = "ties", .frame.size = (tw_node)data->nodes->rows, .wave_count = 1};
+    out->networks[0] =
+        (tw_network){.name = "ties", .frame.size = (tw_node)data->nodes->rows, .wave_count = 1};
     for (size_t k = 0; k < out->network_count; k++) {
         tw_network *network = &out->networks[k];
         *network = data->network_count > 0 ? data->networks[k] : *network;
@@ -116,10 +119,11 @@ tw_status tw_data_as_start(tw_arena *arena, const tw_data *data, const tw_data *
 }
 
 /* A row for each step and each of `count` values from `first`. */
-static tw_status write_moments(const tw_forward_options *given, const tw_table *all, size_t first, size_t count,
-                               const char *name, tw_result *result)
+static tw_status write_moments(const tw_forward_options *given, const tw_table *all, size_t first,
+                               size_t count, const char *name, tw_result *result)
 {
-    static const tw_heading headings[] = {{"step", TW_INTEGER}, {"term", TW_TEXT}, {"mean", TW_REAL}, {"sd", TW_REAL}};
+    static const tw_heading headings[] = {
+        {"step", TW_INTEGER}, {"term", TW_TEXT}, {"mean", TW_REAL}, {"sd", TW_REAL}};
     const size_t steps = (size_t)given->steps;
     const double draws = (double)given->nsim;
     tw_table *table = NULL;
@@ -137,7 +141,8 @@ static tw_status write_moments(const tw_forward_options *given, const tw_table *
         for (size_t k = step; k < all->rows; k += steps) {
             squares += pow(column->numbers[k] - mean, 2);
         }
-        tw_table_set_row(table, row, (double[]){(double)step + 1, mean, draws > 1 ? sqrt(squares / (draws - 1)) : NAN});
+        tw_table_set_row(table, row,
+                         (double[]){(double)step + 1, mean, draws > 1 ? sqrt(squares / (draws - 1)) : NAN});
         table->columns[1].texts[row] = column->name;
     }
     return TW_OK;
@@ -169,11 +174,12 @@ static tw_status write_draws(tw_arena *arena, const tw_model *model, const tw_fo
     return write_moments(given, all, TW_COUNT(headings) + TW_STEP_COUNTS, model->count, "summary", result);
 }
 
-tw_status tw_simulate_forward(const tw_request *request, const tw_model *model, const tw_forward_options *given,
-                              tw_result *result, tw_error *err)
+tw_status tw_simulate_forward(const tw_request *request, const tw_model *model,
+                              const tw_forward_options *given, tw_result *result, tw_error *err)
 {
     if (model->view.joint == NULL || !model->view.joint->over_time) {
-        return tw_fail(err, TW_BAD_INPUT, "--steps is for temporal ERGMs, which `tiewise tergm` fits. Leave it out.");
+        return tw_fail(err, TW_BAD_INPUT,
+                       "--steps is for temporal ERGMs, which `tiewise tergm` fits. Leave it out.");
     }
     if (request->shard.count > 0 || request->figure != NULL) {
         return tw_fail(err, TW_BAD_INPUT, "--steps does not go with %s. Leave that out.",
@@ -182,16 +188,20 @@ tw_status tw_simulate_forward(const tw_request *request, const tw_model *model, 
     const size_t groups = tw_data_part_count(model->view.joint->source);
     const bool kept = given->networks != NULL || model->view.missing.count > 0;
     const double ties = (double)model->view.ties.count / (double)model->view.joint->count * (double)groups;
-    const tw_forward_request wanted = {given->coefficients,  given->spacing,       (size_t)request->data.wave,
+    const tw_forward_request wanted = {given->coefficients, given->spacing,       (size_t)request->data.wave,
                                        (size_t)given->nsim, (size_t)given->steps, given->networks != NULL};
     tw_forward_draws draws;
     tw_data unused;
     TW_CHECK(tw_simulate_check_size(
-        given->nsim, (double)given->steps * ((double)(TW_STEP_COUNTS + model->count) + (kept ? ties : 0)), err));
-    TW_CHECK(given->networks != NULL ? start_folder(request, &model->view, wanted.draws * groups, &unused, err) : TW_OK);
+        given->nsim, (double)given->steps * ((double)(TW_STEP_COUNTS + model->count) + (kept ? ties : 0)),
+        err));
+    TW_CHECK(given->networks != NULL
+                 ? start_folder(request, &model->view, wanted.draws * groups, &unused, err)
+                 : TW_OK);
     TW_CHECK(tw_ergm_forward(request->arena, model, &wanted, request->run, &draws, err));
     TW_CHECK(write_draws(request->arena, model, given, draws.values, result));
-    TW_CHECK(tw_result_add_note(result, "--csv draws prints each run's figures, and --networks FOLDER writes the "
-                                        "runs as panels that begin with their start."));
+    TW_CHECK(tw_result_add_note(result,
+                                "--csv draws prints each run's figures, and --networks FOLDER writes the "
+                                "runs as panels that begin with their start."));
     return given->networks != NULL ? write_panels(request, model, given, &draws, err) : TW_OK;
 }

@@ -1,11 +1,13 @@
+#include "commands/joint_fit.h"
 #include "commands/saom_options.h"
 #include "ergm/model.h"
 
 typedef struct {
     tw_saom_options saom;
+    tw_strings impute;
 } options;
 
-static const tw_option OPTIONS[] = {TW_SAOM_OPTIONS(options), {0}};
+static const tw_option OPTIONS[] = {TW_SAOM_OPTIONS(options), TW_IMPUTE_OPTION(options), {0}};
 
 static tw_status add_notes(const tw_view *view, const tw_model *const *models, size_t count,
                            tw_result *result)
@@ -62,14 +64,20 @@ static tw_status run(const tw_request *request, tw_result *result, tw_error *err
     tw_view view = {0};
     const tw_data *data = NULL;
     TW_CHECK(tw_request_data(request, request->arguments.items[0], &data, err));
-    if (tw_request_is_saom(request, data, tw_request_formulas(request))) {
-        const options *given = request->options;
+    const options *given = request->options;
+    bool over_time = false;
+    for (size_t m = 0; m < count; m++) {
+        over_time |= tw_is_temporal_formula(request->arguments.items[m + 1]);
+    }
+    if (!over_time && given->impute.count == 0 &&
+        tw_request_is_saom(request, data, tw_request_formulas(request))) {
         const tw_saom *model = NULL;
         TW_CHECK(tw_request_saom(request, data, tw_request_formulas(request), &given->saom, &model, err));
         return tw_saom_stats(model, result);
     }
     TW_CHECK(tw_request_no_saom(request, err));
-    TW_CHECK(tw_data_view(data, request->data.network, request->data.wave, &view, err));
+    TW_CHECK(tw_request_ergm_view(request, data, over_time, given->impute, &view, err));
+    TW_CHECK(tw_joint_describe(&view, result));
     TW_CHECK(TW_NEW(request->arena, models, count));
     for (size_t m = 0; m < count; m++) {
         TW_CHECK(tw_model_new(request->arena, &view, request->arguments.items[m + 1], &models[m], err));
@@ -85,7 +93,9 @@ const tw_command tw_stats_command = {
     .most_arguments = 101,
     .summary = "Count a formula's statistics on a network.",
     .doc = "Gives the observed value of each statistic in one or more ERGM formulas, as summary() does in R. "
-           "The table `statistics` has the columns term, value and meaning. A missing tie counts as absent.\n"
+           "The table `statistics` has the columns term, value and meaning. A missing tie counts as absent. "
+           "They are summed over groups, and with an operator such as Form() over the transitions between "
+           "waves.\n"
            "Formulas that start with a variable of two or more waves are actor-oriented, unless --wave is "
            "given. Their statistics are the targets of the method of moments, summed over periods, and the "
            "table `rates` has each period's distance.",

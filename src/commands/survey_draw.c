@@ -29,7 +29,7 @@ tw_status tw_request_draw_check(const tw_request *request, const tw_draw_options
                              "--survey FOLDER.");
     }
     if (view == NULL) {
-        return tw_fail(err, TW_BAD_INPUT, "--survey samples a network or an ERGM. Leave it out.");
+        return tw_fail(err, TW_BAD_INPUT, "--survey samples one network, or an ERGM of one. Leave it out.");
     }
     static const char *const idle[] = {"nsim", "networks", "plot", "rates", "panels"};
     for (size_t k = 0; k < TW_COUNT(idle); k++) {

@@ -86,7 +86,8 @@ tw_status tw_part_slice(tw_arena *arena, const tw_joint_part *part, tw_ties whol
     return TW_OK;
 }
 
-tw_status tw_part_append(tw_arena *arena, const tw_joint_part *part, tw_ties own, tw_ties *whole, size_t *capacity)
+tw_status tw_part_append(tw_arena *arena, const tw_joint_part *part, tw_ties own, tw_ties *whole,
+                         size_t *capacity)
 {
     TW_CHECK(TW_RESERVE(arena, whole->items, *capacity, whole->count + own.count + 1));
     for (size_t t = 0; t < own.count; t++) {

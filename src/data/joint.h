@@ -68,7 +68,8 @@ tw_status tw_joint_visit_nets(const tw_joint *joint, const tw_net *whole,
 tw_status tw_part_slice(tw_arena *arena, const tw_joint_part *part, tw_ties whole, tw_ties *out);
 
 /* Appends a part's ties to those of the parts before it. */
-tw_status tw_part_append(tw_arena *arena, const tw_joint_part *part, tw_ties own, tw_ties *whole, size_t *capacity);
+tw_status tw_part_append(tw_arena *arena, const tw_joint_part *part, tw_ties own, tw_ties *whole,
+                         size_t *capacity);
 
 /* A value for each part: n, .NetworkID, .NetworkName, .Time, .TimeID, .TimeDelta, or an attribute that is
  * the same throughout each. The message of a failure has no place. */

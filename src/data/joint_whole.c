@@ -147,7 +147,8 @@ tw_status tw_joint_assemble(tw_arena *arena, tw_joint *joint, tw_view *out, tw_e
         part->view.part = part;
         part->joint = joint;
         part->number = p;
-        joint->most_nodes = part->view.frame.size > joint->most_nodes ? part->view.frame.size : joint->most_nodes;
+        joint->most_nodes =
+            part->view.frame.size > joint->most_nodes ? part->view.frame.size : joint->most_nodes;
         TW_CHECK(tw_part_append(arena, part, part->view.ties, &view.ties, &capacity[0]));
         TW_CHECK(tw_part_append(arena, part, part->view.missing, &view.missing, &capacity[1]));
     }

@@ -85,12 +85,13 @@ static tw_status take_previous(reader *self, const tw_network *network, size_t w
         }
     }
     if (unknown.count > 0) {
-        return tw_fail(self->err, TW_BAD_INPUT,
-                       "%zu of the dyads of wave %zu %s missing%s, and a transition is modelled given the wave "
-                       "that it starts from. Say how to fill them in with --impute, such as --impute "
-                       "previous,next,0. Missing ties in the wave that it ends at need nothing.",
-                       unknown.count, wave + 1, unknown.count == 1 ? "is" : "are",
-                       self->rule_count > 0 ? " even after --impute" : "");
+        return tw_fail(
+            self->err, TW_BAD_INPUT,
+            "%zu of the dyads of wave %zu %s missing%s, and a transition is modelled given the wave "
+            "that it starts from. Say how to fill them in with --impute, such as --impute "
+            "previous,next,0. Missing ties in the wave that it ends at need nothing.",
+            unknown.count, wave + 1, unknown.count == 1 ? "is" : "are",
+            self->rule_count > 0 ? " even after --impute" : "");
     }
     return tw_ties_sort(out, network->frame.size);
 }
@@ -203,7 +204,8 @@ tw_status tw_transitions_view(tw_arena *arena, const tw_data *data, const char *
         TW_CHECK(tw_blame_group(data, g, add_group(&self, g, &network), err));
     }
     if (self.joint->count == 0) {
-        return tw_fail(err, TW_BAD_INPUT, "No actor is present at two successive waves. Check the presence file.");
+        return tw_fail(err, TW_BAD_INPUT,
+                       "No actor is present at two successive waves. Check the presence file.");
     }
     return tw_joint_assemble(arena, self.joint, out, err);
 }

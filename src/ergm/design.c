@@ -97,7 +97,7 @@ static tw_status fill(tw_arena *arena, tw_design *design, const tw_dyad_budget *
     }
     if (design->sampled) {
         const double wanted = (double)self.most_rows / 2 + 4 * (double)design->model->view.ties.count;
-        self.rate = wanted / (double)tw_frame_dyads(design->model->view.frame);
+        self.rate = wanted / (double)tw_view_dyads(&design->model->view);
     }
     TW_CHECK(TW_NEW(arena, design->fall, count));
     TW_CHECK(TW_NEW(arena, design->rise, count));

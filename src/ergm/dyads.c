@@ -1,5 +1,7 @@
 #include "ergm/dyads.h"
 
+#include "ergm/joint_model.h"
+
 #include <math.h>
 
 /* Classes to draw within, where degrees will split them further and where not. */
@@ -321,6 +323,9 @@ tw_status tw_dyad_walk_visit(tw_dyad_walk *self, const tw_net *missing, tw_dyad_
 tw_status tw_dyads_visit(const tw_model *model, const int *labels, tw_dyad_visitor visit, void *context,
                          tw_run *run)
 {
+    if (model->view.joint != NULL) {
+        return tw_joint_dyads_visit(model, labels, visit, context, run);
+    }
     tw_status status = TW_OK;
     tw_arena arena = {0};
     const tw_view *view = &model->view;

@@ -37,7 +37,7 @@ static tw_status require_fittable(const tw_model *model, tw_error *err)
             model->view.missing.count);
     }
     TW_CHECK(tw_constraints_check(model->constraints, &model->view, err));
-    if (tw_frame_dyads(model->view.frame) <= (int64_t)model->view.missing.count) {
+    if (tw_view_dyads(&model->view) <= (int64_t)model->view.missing.count) {
         return tw_fail(err, TW_BAD_INPUT,
                        "The network has no observed pair of nodes, so there is nothing to fit.");
     }

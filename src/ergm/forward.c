@@ -5,7 +5,6 @@
 #include "data/groups.h"
 #include "data/ties.h"
 #include "ergm/joint_model.h"
-#include "ergm/missing.h"
 #include "ergm/networks.h"
 #include "ergm/sampler.h"
 
@@ -46,8 +45,8 @@ done:
     return status;
 }
 
-static tw_status take_step(const job *self, tw_arena *arena, const tw_joint_part *part, uint64_t seed, tw_ties *ties,
-                           double *values, tw_error *err)
+static tw_status take_step(const job *self, tw_arena *arena, const tw_joint_part *part, uint64_t seed,
+                           tw_ties *ties, double *values, tw_error *err)
 {
     tw_status status = TW_OK;
     tw_arena scratch = {0};
@@ -81,15 +80,16 @@ static tw_status run_group(const job *self, size_t draw, size_t group, tw_rng *r
     const tw_joint *joint = self->model->view.joint;
     const tw_joint_part *part = self->out->starts[group];
     const size_t width = TW_STEP_COUNTS + self->model->count;
-    tw_ties *networks = request->keeps_networks
-                            ? self->out->networks + (draw * self->out->group_count + group) * (request->steps + 1)
-                            : NULL;
+    tw_ties *networks =
+        request->keeps_networks
+            ? self->out->networks + (draw * self->out->group_count + group) * (request->steps + 1)
+            : NULL;
     tw_status status = TW_OK;
     tw_arena latest[2] = {0}; /* hold the networks of odd and even steps, unless all are kept */
     tw_ties ties = starts_within(self, part) ? part->previous : part->view.ties;
     if (self->last_waves != NULL && !starts_within(self, part)) {
-        TW_TRY(tw_part_slice(networks != NULL ? &self->kept[worker] : &latest[1], part, self->last_waves[draw],
-                             &ties));
+        TW_TRY(tw_part_slice(networks != NULL ? &self->kept[worker] : &latest[1], part,
+                             self->last_waves[draw], &ties));
     }
     for (size_t step = 0; step < request->steps; step++) {
         tw_arena_free(&latest[step % 2]);
@@ -97,7 +97,8 @@ static tw_status run_group(const job *self, size_t draw, size_t group, tw_rng *r
             networks[step] = ties;
         }
         TW_TRY(take_step(self, networks != NULL ? &self->kept[worker] : &latest[step % 2], part,
-                         tw_rng_bits(rng), &ties, self->out->values + (draw * request->steps + step) * width, err));
+                         tw_rng_bits(rng), &ties, self->out->values + (draw * request->steps + step) * width,
+                         err));
         part += joint->absent == 0 && part->number + 1 < joint->count && part[1].group == part->group;
     }
     if (networks != NULL) {
@@ -136,7 +137,8 @@ static tw_status find_starts(tw_arena *arena, job *self, bool *unknown, tw_error
             *unknown |= !starts_within(self, part) && part->view.missing.count > 0;
         }
         if (last && out->group_count < ++found) {
-            tw_error_set(err, "There is no wave %zu to start from. The last is %zu.", wave, part->view.wave + 2);
+            tw_error_set(err, "There is no wave %zu to start from. The last is %zu.", wave,
+                         part->view.wave + 2);
             return tw_blame_group(joint->source, part->group, TW_BAD_INPUT, err);
         }
     }
@@ -153,10 +155,11 @@ static tw_status find_sweeps(tw_arena *arena, job *self, tw_error *err)
                  ? tw_ergm_settle(arena, model, self->request->coefficients, self->run, &model, &spacing, err)
                  : TW_OK);
     TW_CHECK(tw_ergm_simulator_new(model, self->run, &simulator));
-    self->sweeps = (int)fmin(fmax(DRAWS_TO_FORGET * (double)spacing / (double)simulator->sweep, FEWEST_SWEEPS), 1e6);
+    self->sweeps =
+        (int)fmin(fmax(DRAWS_TO_FORGET * (double)spacing / (double)simulator->sweep, FEWEST_SWEEPS), 1e6);
     tw_run_stage(self->run, "Simulating",
-                 (double)(self->request->draws * self->request->steps * self->out->group_count) * self->sweeps *
-                     (double)simulator->sweep / (double)model->view.joint->count);
+                 (double)(self->request->draws * self->request->steps * self->out->group_count) *
+                     self->sweeps * (double)simulator->sweep / (double)model->view.joint->count);
     tw_simulator_free(simulator);
     return TW_OK;
 }
@@ -169,8 +172,7 @@ tw_status tw_ergm_forward(tw_arena *arena, const tw_model *model, const tw_forwa
     bool unknown = false;
     *out = (tw_forward_draws){0};
     TW_CHECK(find_starts(arena, &self, &unknown, err));
-    TW_CHECK(unknown ? tw_ergm_impute(arena, model, request->coefficients, request->draws, run,
-                                      &self.last_waves, err)
+    TW_CHECK(unknown ? tw_fail(err, TW_BAD_INPUT, "The last wave has missing ties. Pick another with --wave.")
                      : TW_OK);
     TW_CHECK(find_sweeps(arena, &self, err));
     TW_CHECK(TW_NEW(arena, out->values, request->draws * request->steps * (TW_STEP_COUNTS + model->count)));

@@ -1,4 +1,5 @@
-/* A temporal model run forward: each step is a draw of one transition, given the network that the last drew. */
+/* A temporal model run forward: each step is a draw of one transition, given the network that the last drew.
+ */
 #ifndef TW_ERGM_FORWARD_H
 #define TW_ERGM_FORWARD_H
 
@@ -19,8 +20,8 @@ typedef struct {
 typedef struct {
     size_t group_count;
     const tw_joint_part **starts; /* the transition of each group's first step */
-    double *values;         /* by draw, then step: the counts and the statistics, summed over groups */
-    tw_ties *networks;      /* by draw, then group: its start and each step's. NULL unless they are kept */
+    double *values;               /* by draw, then step: the counts and the statistics, summed over groups */
+    tw_ties *networks; /* by draw, then group: its start and each step's. NULL unless they are kept */
 } tw_forward_draws;
 
 /* Covariates and time follow the data's periods while there are any and nobody comes or goes, and then stay

@@ -41,8 +41,8 @@ static tw_status build_round(tw_arena *arena, const tw_joint *joint, const tw_mo
     for (const tw_joint_part *part = joint->parts; part < joint->parts + joint->count; part++) {
         const tw_model **model = &models[part->number];
         tw_error later;
-        const tw_status status = tw_model_new_constrained(arena, &part->view, sharing->formula,
-                                                          sharing->constraints, model, failures > 0 ? &later : err);
+        const tw_status status = tw_model_new_constrained(
+            arena, &part->view, sharing->formula, sharing->constraints, model, failures > 0 ? &later : err);
         TW_CHECK(status == TW_BAD_INPUT ? TW_OK : status);
         culprit = status != TW_OK && failures++ == 0 ? part : culprit;
         if (status == TW_OK && (double)(*model)->count * (double)joint->count > MOST_PART_STATISTICS) {
@@ -90,7 +90,8 @@ static tw_status require_alike(const tw_model *first, const tw_model *other, tw_
     return tw_blame_part(other->view.part, TW_BAD_INPUT, err);
 }
 
-static tw_status sum_terms(tw_arena *arena, const tw_model *const *models, size_t count, size_t t, tw_term *out)
+static tw_status sum_terms(tw_arena *arena, const tw_model *const *models, size_t count, size_t t,
+                           tw_term *out)
 {
     tw_term *parts = NULL;
     tw_term sum = models[0]->terms[t];
@@ -134,6 +135,8 @@ tw_status tw_joint_model_new(tw_arena *arena, const tw_view *view, const char *f
     *whole = *models[0];
     whole->view = *view;
     whole->view.joint = joint;
+    TW_CHECK(whole->constraints == NULL ? TW_OK
+                                        : tw_fail(err, TW_BAD_INPUT, "--constraints are for one network."));
     for (size_t p = 1; p < joint->count; p++) {
         TW_CHECK(require_alike(models[0], models[p], err));
         whole->reach = models[p]->reach < whole->reach ? models[p]->reach : whole->reach;

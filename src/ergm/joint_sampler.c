@@ -11,7 +11,7 @@ typedef struct {
     double *statistics; /* by part */
     double *scratch;
     int64_t *ties, total_ties; /* after each part's last turn */
-    tw_net *net; /* of the whole */
+    tw_net *net;               /* of the whole */
 } chain_state;
 
 typedef struct {

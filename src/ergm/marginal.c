@@ -76,7 +76,7 @@ tw_status tw_marginal_effects(const tw_model *model, const tw_fit *fit, tw_run *
 {
     tw_status status = TW_OK;
     tw_arena arena = {0};
-    means self = {.fit = fit, .dyads = (double)tw_frame_dyads(model->view.frame)};
+    means self = {.fit = fit, .dyads = (double)tw_view_dyads(&model->view)};
     TW_TRY(TW_NEW(&arena, self.gradient, fit->count));
     TW_TRY(tw_dyads_visit(model, NULL, add_dyads, &self, run));
     TW_TRY(write_effects(&self, result));

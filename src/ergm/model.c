@@ -1,6 +1,8 @@
 /* A built model's change statistics, and their totals over a network. */
 #include "ergm/model.h"
 
+#include "ergm/joint_model.h"
+
 #include <math.h>
 
 tw_status tw_model_with_ties(tw_arena *arena, const tw_model *model, tw_ties ties, const tw_model **out)
@@ -71,6 +73,9 @@ static tw_status find_summed_part(tw_arena *arena, const tw_model *model, tw_mod
 tw_status tw_model_statistics(const tw_model *model, tw_ties ties, tw_run *run, double *out)
 {
     enum { TIES_A_POLL = 64 };
+    if (model->view.joint != NULL) {
+        return tw_joint_statistics(model, ties, run, out);
+    }
     tw_status status = TW_OK;
     tw_arena scratch = {0};
     tw_net *net = NULL;

@@ -1,4 +1,5 @@
 /* From a formula to a model: sums, offsets and interactions of terms. */
+#include "ergm/joint_model.h"
 #include "ergm/terms/build.h"
 #include "ergm/terms/interaction.h"
 
@@ -137,6 +138,9 @@ tw_status tw_model_new(tw_arena *arena, const tw_view *view, const char *formula
 tw_status tw_model_new_constrained(tw_arena *arena, const tw_view *view, const char *formula,
                                    const char *constraints, const tw_model **out, tw_error *err)
 {
+    if (view->joint != NULL) {
+        return tw_joint_model_new(arena, view, formula, constraints, out, err);
+    }
     reader r = {.scope = {.arena = arena, .err = err, .rows = (size_t)view->frame.size}, .view = view};
     const tw_expr *expr = NULL;
     tw_terms terms = {0};

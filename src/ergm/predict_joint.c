@@ -91,7 +91,8 @@ static tw_status find_change(tw_arena *arena, const tw_model *whole, const tw_jo
     return tw_net_status(own->net);
 }
 
-tw_status tw_joint_describe_dyads(const tw_model *model, const tw_tie *dyads, tw_table *table, double *changes)
+tw_status tw_joint_describe_dyads(const tw_model *model, const tw_tie *dyads, tw_table *table,
+                                  double *changes)
 {
     tw_status status = TW_OK;
     tw_arena arena = {0};
@@ -114,8 +115,9 @@ tw_status tw_joint_describe_dyads(const tw_model *model, const tw_tie *dyads, tw
         if (periods != NULL) {
             periods[row] = (double)part->view.wave + 1;
         }
-        TW_TRY(changes != NULL ? find_change(&arena, model, part, dyads[row], own, changes + row * model->count)
-                               : TW_OK);
+        TW_TRY(changes != NULL
+                   ? find_change(&arena, model, part, dyads[row], own, changes + row * model->count)
+                   : TW_OK);
     }
 done:
     for (size_t p = 0; readers != NULL && p < joint->count; p++) {

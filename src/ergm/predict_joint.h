@@ -13,6 +13,7 @@ tw_node tw_view_row_end(const tw_view *view, tw_node from);
 
 /* For a table with a row for each of those dyads, adds whichever apply of the columns group and period. If
  * `changes` is not NULL it gets their change statistics, by row. */
-tw_status tw_joint_describe_dyads(const tw_model *model, const tw_tie *dyads, tw_table *table, double *changes);
+tw_status tw_joint_describe_dyads(const tw_model *model, const tw_tie *dyads, tw_table *table,
+                                  double *changes);
 
 #endif

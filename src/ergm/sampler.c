@@ -1,5 +1,6 @@
 #include "ergm/sampler.h"
 
+#include "ergm/joint_sampler.h"
 #include "ergm/score.h"
 #include "ergm/terms/degree.h"
 
@@ -161,6 +162,9 @@ static tw_status make_plan(tw_arena *arena, const tw_model *model, tw_run *run, 
 
 tw_status tw_ergm_simulator_offer_controls(tw_simulator *simulator)
 {
+    if (tw_simulator_is_joint(simulator)) {
+        return tw_joint_simulator_offer_controls(simulator);
+    }
     const tw_plan *plan = &((sampler *)simulator)->plan;
     if (!plan->pairs.exact) {
         return TW_OK;
@@ -183,6 +187,9 @@ done:
 
 tw_status tw_ergm_simulator_new(const tw_model *model, tw_run *run, tw_simulator **out)
 {
+    if (model->view.joint != NULL) {
+        return tw_joint_simulator_new(model, run, out);
+    }
     tw_arena arena = {0};
     sampler *self = NULL;
     TW_CHECK(TW_NEW(&arena, self, 1));

@@ -22,5 +22,8 @@ tw_status tw_data_read(tw_arena *arena, const tw_data_source *source, tw_run *ru
  * folder appears whole or not at all, and one that already holds files is refused. */
 tw_status tw_networks_write(const tw_run *run, const char *folder, const tw_view *view, const char *title,
                             const tw_ties *networks, size_t count, tw_error *err);
+/* What that writes. It points into the view's data and the networks' ties. */
+tw_status tw_networks_as_data(tw_arena *arena, const tw_view *view, const char *title,
+                              const tw_ties *networks, size_t count, const tw_data **out);
 
 #endif

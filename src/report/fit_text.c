@@ -9,7 +9,9 @@ static void show_heading(tw_text *out, const tw_result *result, const tw_fit *fi
 {
     const char *title = tw_result_get_text(result, "title");
     const char *formula = tw_result_get_text(result, "formula");
-    tw_show_paragraph(out, "ERGM, %s%s%s%s", tw_method_name(fit->method),
+    tw_show_paragraph(out, "%s, %s%s%s%s",
+                      isnan(tw_result_get_number(result, "transitions")) ? "ERGM" : "Temporal ERGM",
+                      tw_method_name(fit->method),
                       !fit->to_targets                              ? ""
                       : isnan(tw_result_get_number(result, "egos")) ? " for targets"
                                                                     : " for an egocentric sample",

@@ -1,5 +1,6 @@
-/* Operators that sum terms across the parts of a joint model: N for groups (Krivitsky, Coletti and Hens 2023),
- * and those of temporal models (Krivitsky and Handcock 2014), which see a network made of two waves. */
+/* Operators that sum terms across the parts of a joint model: N for groups (Krivitsky, Coletti and Hens
+ * 2023), and those of temporal models (Krivitsky and Handcock 2014), which see a network made of two waves.
+ */
 #include "data/joint.h"
 #include "ergm/terms/derived.h"
 #include "ergm/terms/predictors.h"
@@ -26,7 +27,7 @@ static tw_image differing(const void *previous, const tw_net *net, tw_node i, tw
 }
 
 static const struct {
-    tw_rule rule;
+    tw_image_rule rule;
     double sign;
     const char *meaning;
 } VARIANTS[] = {
@@ -101,17 +102,17 @@ static tw_status weigh(tw_arena *arena, const double *weights, size_t count, tw_
 static tw_status rename_term(tw_build *build, const tw_predictors *predictors, const char *label,
                              const tw_term *inner, tw_term *term)
 {
-    const char *operator = build->type->name;
+    const char *operator= build->type->name;
     TW_CHECK(TW_NEW(build->arena, term->names, term->count));
     TW_CHECK(TW_NEW(build->arena, term->meanings, term->count));
     for (size_t s = 0; s < term->count; s++) {
         const char *predictor = predictors->names[s % predictors->count];
         const bool plain = strcmp(predictor, "1") == 0;
-        term->names[s] = tw_words(build, "%s(%s%s%s)~%s", operator, label, *label != '\0' ? "," : "", predictor,
-                                  inner->names[s / predictors->count]);
-        term->meanings[s] = tw_words(build, "%s%s%s%s", inner->meanings[s / predictors->count],
-                                     VARIANTS[build->type->variant].meaning, plain ? "" : ", times ",
-                                     plain ? "" : predictor);
+        term->names[s] = tw_words(build, "%s(%s%s%s)~%s", operator, label, *label != '\0' ? "," : "",
+                                  predictor, inner->names[s / predictors->count]);
+        term->meanings[s] =
+            tw_words(build, "%s%s%s%s", inner->meanings[s / predictors->count],
+                     VARIANTS[build->type->variant].meaning, plain ? "" : ", times ", plain ? "" : predictor);
     }
     term->source = tw_words(build, "%s(~%s)", operator, inner->source);
     return TW_OK;
@@ -120,7 +121,7 @@ static tw_status rename_term(tw_build *build, const tw_predictors *predictors, c
 /* NULL for an operator that sees the network as it is. */
 static tw_status derive(tw_build *build, tw_derivation **out)
 {
-    const tw_rule rule = VARIANTS[build->type->variant].rule;
+    const tw_image_rule rule = VARIANTS[build->type->variant].rule;
     const tw_ties previous = build->view->part->previous;
     tw_net *net = NULL;
     *out = NULL;
@@ -167,8 +168,9 @@ static tw_status expand(tw_build *build, tw_terms *out)
     TW_CHECK(tw_arg_predictors(build, &predictors));
     TW_CHECK(derive(build, &derivation));
     TW_CHECK(tw_terms_read(build->scope, build->view, tw_arg_given(build, "formula"), &inner));
-    TW_CHECK(inner.statistics * predictors->count <= TW_MOST_STATISTICS ? TW_OK
-                                                                       : tw_refuse_size(build->scope, build->call));
+    TW_CHECK(inner.statistics * predictors->count <= TW_MOST_STATISTICS
+                 ? TW_OK
+                 : tw_refuse_size(build->scope, build->call));
     TW_CHECK(TW_NEW(build->arena, weights, predictors->count));
     for (size_t w = 0; w < predictors->count; w++) {
         weights[w] = VARIANTS[build->type->variant].sign *
@@ -177,7 +179,8 @@ static tw_status expand(tw_build *build, tw_terms *out)
     for (const tw_term *own = inner.items; own < inner.items + inner.count; own++) {
         tw_term term = *own;
         if (own->curved && predictors->count > 1) {
-            return tw_refuse(build, "lm", "%.200s needs fixed=TRUE to have more than one predictor.", own->source);
+            return tw_refuse(build, "lm", "%.200s needs fixed=TRUE to have more than one predictor.",
+                             own->source);
         }
         TW_CHECK(derivation != NULL ? tw_derived_term(build->arena, derivation, own, &term) : TW_OK);
         TW_CHECK(weigh(build->arena, weights, predictors->count, &term));
@@ -190,7 +193,8 @@ static tw_status expand(tw_build *build, tw_terms *out)
 static const tw_arg args[] = {
     {"formula", NULL, "The terms, after a ~."},
     {"lm", "~1",
-     "A linear model for their coefficients, of n, .NetworkID, .NetworkName, .Time, .TimeID and attributes that "
+     "A linear model for their coefficients, of n, .NetworkID, .NetworkName, .Time, .TimeID and attributes "
+     "that "
      "are the same throughout each network."},
     {"subset", "TRUE", "The networks to use: positions, or a condition after a ~."},
     {"offset", "NULL", "Not supported: put offset() around an operator whose `lm` has that predictor alone."},
@@ -198,8 +202,11 @@ static const tw_arg args[] = {
     {0},
 };
 
-#define OPERATOR(name, which, words, call) \
-    {name, .doc = words, .args = args, .networks = TW_SEVERAL, .expand = expand, .variant = which, .example = call}
+#define OPERATOR(name, which, words, call)                                                                   \
+    {                                                                                                        \
+        name, .doc = words, .args = args, .networks = TW_SEVERAL, .expand = expand, .variant = which,        \
+              .example = call                                                                                \
+    }
 
 static const tw_term_type types[] = {
     OPERATOR("N", EACH_NETWORK, "Terms summed over groups, with coefficients that may depend on the group.",

@@ -107,7 +107,7 @@ static tw_status check_network(const tw_build *build)
 {
     const tw_term_type *type = build->type;
     const unsigned kind = tw_frame_kind(build->frame);
-    if ((type->networks & kind) != 0) {
+    if ((type->networks & (kind | TW_SEVERAL)) != 0) {
         return TW_OK;
     }
     tw_error_set(build->err, "%s is for %s networks, but this one is %s.", build->call->text,

@@ -1,6 +1,8 @@
 /* Terms that count the nodes whose degree lies in a range. */
 #include "ergm/terms/degree.h"
 
+#include "ergm/terms/sharing.h"
+
 enum { EXACT, RANGE, CONCURRENT };
 
 typedef struct {
@@ -49,8 +51,8 @@ static const char *range_name(tw_build *build, const ranges *r, size_t s, size_t
     if (variant == EXACT) {
         stem = tw_words(build, "%s%s%.0f", prefix, r->factor.name != NULL ? "deg" : "degree", from);
     } else if (variant == RANGE) {
-        stem = to > build->frame.size ? tw_words(build, "%sdeg%.0f+", prefix, from)
-                                      : tw_words(build, "%sdeg%.0fto%.0f", prefix, from, to);
+        stem = to > tw_build_most_nodes(build) ? tw_words(build, "%sdeg%.0f+", prefix, from)
+                                               : tw_words(build, "%sdeg%.0fto%.0f", prefix, from, to);
     }
     if (r->factor.name == NULL) {
         return stem;

@@ -1,6 +1,7 @@
 /* Chooses among an attribute's levels, as ergm's `levels`, `base` and `keep` do. */
 #include "base/index.h"
 #include "ergm/terms/attribute.h"
+#include "ergm/terms/sharing.h"
 
 enum { MOST_LISTED = 12 };
 
@@ -227,13 +228,10 @@ tw_status tw_attribute_factor(tw_build *build, const tw_attribute *attribute, co
     tw_value column = attribute->columns[0];
     tw_levels all = {0};
     tw_choice choice = {0};
-    size_t *sizes = NULL;
+    const size_t *sizes = NULL;
     TW_CHECK(attribute->count > 1 ? join_columns(build, attribute, &column) : TW_OK);
-    TW_CHECK(tw_column_levels(build->arena, &column.cells, column.count, &all));
-    TW_CHECK(TW_NEW(build->arena, sizes, all.count));
-    for (size_t row = 0; row < column.count; row++) {
-        sizes[all.codes[row]]++;
-    }
+    const char *key = tw_words(build, "%d %s", attribute->nodes.first > 0, attribute->name);
+    TW_CHECK(tw_build_levels(build, key, &column.cells, column.count, &all, &sizes));
     const char *things = tw_words(build, "levels of %.200s", attribute->name);
     TW_CHECK(specification != NULL ? tw_choose(build, levels, specification, &all, sizes, things, &choice)
                                    : tw_arg_choose(build, levels, &all, sizes, things, &choice));

@@ -2,6 +2,7 @@
 #include "ergm/terms/mixing.h"
 
 #include "ergm/terms/matching.h"
+#include "ergm/terms/sharing.h"
 
 enum { MOST_CELLS = 1000000 };
 
@@ -347,7 +348,8 @@ static tw_status setup_absdiffcat(tw_build *build)
     TW_CHECK(tw_arg_quantity(build, &attribute, &quantities));
     build->term->keys[0].ordered = false;
     const tw_column column = {.type = TW_REAL, .numbers = (double *)quantities};
-    TW_CHECK(tw_column_levels(build->arena, &column, (size_t)build->frame.size, &values));
+    const size_t *sizes = NULL;
+    TW_CHECK(tw_build_levels(build, attribute, &column, (size_t)build->frame.size, &values, &sizes));
     TW_CHECK(new_table(build, values.count, values.count, &table));
     TW_CHECK(list_differences(build, &values, &gaps));
     TW_CHECK(tw_arg_choose(build, "levels", &gaps, NULL, tw_words(build, "differences in %.200s", attribute),

@@ -11,7 +11,7 @@ typedef struct {
     double *values; /* by part */
 } tw_predictors;
 
-#define TW_OFFSET_ADVICE \
+#define TW_OFFSET_ADVICE                                                                                     \
     "Fix the coefficient of a predictor as in offset(N(~edges, ~0 + log(n))), with --offset-coef -1."
 
 /* From the arguments `lm` and `subset`, outside which every value is 0. The view is a part. */

@@ -4,22 +4,16 @@
 
 extern const tw_term_family tw_node_terms, tw_difference_terms, tw_mixing_terms, tw_pair_terms,
     tw_reciprocity_terms, tw_degree_count_terms, tw_degree_weight_terms, tw_triangle_terms, tw_census_terms,
-    tw_partner_terms, tw_cycle_terms, tw_affiliation_terms;
+    tw_partner_terms, tw_cycle_terms, tw_affiliation_terms, tw_across_terms;
 
 const tw_term_family *const tw_term_families[] = {
-    &tw_node_terms,
-    &tw_difference_terms,
-    &tw_mixing_terms,
-    &tw_pair_terms,
-    &tw_reciprocity_terms,
-    &tw_degree_count_terms,
-    &tw_degree_weight_terms,
-    &tw_triangle_terms,
-    &tw_census_terms,
-    &tw_partner_terms,
-    &tw_cycle_terms,
-    &tw_affiliation_terms,
-    NULL,
+    &tw_node_terms,          &tw_difference_terms,
+    &tw_mixing_terms,        &tw_pair_terms,
+    &tw_reciprocity_terms,   &tw_degree_count_terms,
+    &tw_degree_weight_terms, &tw_triangle_terms,
+    &tw_census_terms,        &tw_partner_terms,
+    &tw_cycle_terms,         &tw_affiliation_terms,
+    &tw_across_terms,        NULL,
 };
 
 const tw_term_type *tw_term_type_find(const char *name, tw_error *err)
@@ -68,6 +62,7 @@ const char *tw_networks_name(unsigned networks)
         [TW_NOT_DIRECTED] = "undirected or two-mode",
         [TW_DIRECTED | TW_TWO_MODE] = "directed or two-mode",
         [TW_ANY_NETWORK] = "any",
+        [TW_SEVERAL] = "several",
     };
     return names[networks];
 }

@@ -21,6 +21,7 @@ enum {
     TW_ONE_MODE = TW_UNDIRECTED | TW_DIRECTED,
     TW_NOT_DIRECTED = TW_UNDIRECTED | TW_TWO_MODE,
     TW_ANY_NETWORK = TW_ONE_MODE | TW_TWO_MODE,
+    TW_SEVERAL = 8, /* of any one kind, as the parts of a joint model */
 };
 
 /* The ends of a tie that a term looks at. The tail is the sender, or the node of the first mode. */
