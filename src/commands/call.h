@@ -8,7 +8,7 @@
 #include "commands/command.h"
 
 typedef struct {
-    const char *nodes;
+    const char *nodes, *encoding;
     bool directed, undirected;
     const char *network;
     int64_t wave;

@@ -172,6 +172,7 @@ static tw_status make_request(tw_call *call, const tw_callbacks *callbacks, tw_r
     tw_run_start(request->run, seed,
                  shared->threads < TW_MOST_THREADS ? (int)shared->threads : TW_MOST_THREADS, callbacks);
     request->run->held = call->held;
+    request->run->encoding = shared->encoding;
     request->run->outputs[0] = shared->out;
     request->run->outputs[1] = shared->plot;
     TW_CHECK(write_command_line(call, seed, request));

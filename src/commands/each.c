@@ -62,6 +62,7 @@ static tw_status fit_group(void *context, size_t group, int worker)
                  &(tw_callbacks){.user = &hearing, .message = keep_message, .interrupted = is_interrupted});
     memcpy(run.outputs, whole->outputs, sizeof run.outputs);
     run.held = whole->held;
+    run.encoding = whole->encoding;
     run.inputs = whole->inputs;
     tw_arena arena = {0};
     tw_error problem = {""};

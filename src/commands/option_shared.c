@@ -28,6 +28,11 @@ static const struct {
      TW_GROUP_DATA,
      {SHARED(wave), .type = TW_OPTION_INTEGER, .value = "K", .least = 1,
       .doc = "The wave to use where the data hold several, from 1."}},
+    {TW_TAKES_DATA,
+     TW_GROUP_DATA,
+     {SHARED(encoding), .type = TW_OPTION_STRING, .value = "NAME",
+      .doc = "The encoding of text files, such as windows-1252, unless a manifest gives one. By default, "
+             "UTF-8."}},
     {TW_TAKES_EACH,
      TW_GROUP_DATA,
      {SHARED(each), .type = TW_OPTION_FLAG,

@@ -48,8 +48,7 @@ static tw_status find_manifest(tw_arena *arena, const char *name, const char **m
                    : tw_fail(err, TW_BAD_INPUT,
                              "The folder '%s' has no data.yaml. Name a manifest or a network file.", name);
     }
-    /* A sheet of a workbook is refused as one, not as a missing file. */
-    if (tw_path_exists(name) || strchr(tw_path_extension(name), '#') != NULL) {
+    if (tw_path_exists(name) || tw_path_before_part(name) < strlen(name)) {
         *manifest = tw_is_one_of(tw_path_extension(name), ".yaml .yml ") ? name : NULL;
         return TW_OK;
     }
@@ -125,8 +124,12 @@ static tw_status load(tw_arena *arena, const tw_data_source *source, tw_manifest
         return unpack(arena, source, held, out, err);
     }
     TW_CHECK(apply_flags(source, manifest, err));
-    return (manifest->egos != NULL ? tw_survey_load : tw_manifest_load)(arena, manifest, source->name, run,
-                                                                        out, err);
+    const char *encoding = run->encoding;
+    run->encoding = manifest->encoding != NULL ? manifest->encoding : encoding;
+    const tw_status status = (manifest->egos != NULL ? tw_survey_load : tw_manifest_load)(
+        arena, manifest, source->name, run, out, err);
+    run->encoding = encoding;
+    return status;
 }
 
 /* As it was typed, less what only says that it is a manifest or a folder. */
@@ -179,6 +182,7 @@ static tw_status load_groups(tw_arena *arena, const tw_data_source *source, cons
         TW_CHECK(name_group(arena, listed.items[g], &data->group_names[g]));
         TW_CHECK(open_group(arena, whole, group.name, run, &manifest, err));
         paths[g] = manifest.path;
+        manifest.encoding = manifest.encoding != NULL ? manifest.encoding : whole->encoding;
         for (size_t earlier = 0; earlier < g; earlier++) {
             if (strcmp(data->group_names[earlier], data->group_names[g]) == 0 ||
                 tw_same_file(paths[earlier], paths[g])) {

@@ -78,7 +78,8 @@ static tw_status find_header(const tw_tie_reader *reader, const tw_sheet *sheet,
 {
     const char *from = tw_sheet_cell(sheet, 0, 0);
     const char *to = tw_sheet_cell(sheet, 0, 1);
-    *header = sheet->held != NULL || tw_sheet_names_ends(sheet) || (from[0] == '\0' && sheet->width > 2);
+    *header =
+        tw_sheet_is_headed(sheet) || tw_sheet_names_ends(sheet) || (from[0] == '\0' && sheet->width > 2);
     if (*header || tw_roster_has(reader->senders, from) || tw_roster_has(reader->receivers, to) ||
         tw_is_number(from) || tw_is_number(to) ||
         (sheet->count > 1 && tw_same_series(from, tw_sheet_cell(sheet, 1, 0)))) {

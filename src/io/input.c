@@ -1,8 +1,11 @@
 #include "io/input.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/arena.h"
+#include "io/file.h"
 #include "io/held.h"
 #include "io/input_log.h"
 
@@ -16,8 +19,10 @@ bool tw_same_file(const char *path, const char *other)
 
 tw_status tw_input_check(const tw_run *run, const char *path, tw_error *err)
 {
+    char file[PATH_MAX];
+    (void)snprintf(file, sizeof file, "%.*s", (int)tw_path_before_part(path), path);
     for (size_t k = 0; k < TW_COUNT(run->outputs) && tw_held_find(run, path) == NULL; k++) {
-        if (run->outputs[k] != NULL && tw_same_file(run->outputs[k], path)) {
+        if (run->outputs[k] != NULL && tw_same_file(run->outputs[k], file)) {
             return tw_fail(
                 err, TW_BAD_INPUT,
                 "Saving to '%s' would overwrite a file that this command reads. Choose another name.",

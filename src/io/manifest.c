@@ -11,12 +11,13 @@ enum { MOST_ITEMS = 1000, MOST_LISTED = 20000 };
 typedef struct {
     const char *what;
     const char *const *read;
-    const char *const *refused; /* part of the format, but not read by this version */
+
 } vocabulary;
 
 enum {
     TITLE,
     CREDIT,
+    ENCODING,
     GROUPS,
     EGOS,
     ALTERS,
@@ -33,26 +34,21 @@ enum {
     SUBSET,
     GROUP_BY
 };
-static const vocabulary top_keys = {"key",
-                                    (const char *const[]){"title", "credit", "groups", "egos", "alters",
-                                                          "weight", "id", "nodes", "networks", "behaviors",
-                                                          "changing", "dyadic", "presence", "missing",
-                                                          "derive", "subset", "group_by", NULL},
-                                    (const char *const[]){"encoding", NULL}};
+static const vocabulary top_keys = {
+    "key", (const char *const[]){"title", "credit", "encoding", "groups", "egos", "alters", "weight", "id",
+                                 "nodes", "networks", "behaviors", "changing", "dyadic", "presence",
+                                 "missing", "derive", "subset", "group_by", NULL}};
 
 enum { FILES, DIRECTED, LAYOUT, MISSING, SECOND_MODE, COLUMNS, IGNORE, WAVE_COLUMN, TIE_IF, SYMMETRIZE };
-static const char *const none[] = {NULL};
-static const vocabulary network_keys = {"network key",
-                                        (const char *const[]){"files", "directed", "layout", "missing",
-                                                              "second_mode", "columns", "ignore",
-                                                              "wave_column", "tie_if", "symmetrize", NULL},
-                                        none};
+
+static const vocabulary network_keys = {
+    "network key", (const char *const[]){"files", "directed", "layout", "missing", "second_mode", "columns",
+                                         "ignore", "wave_column", "tie_if", "symmetrize", NULL}};
 
 /* In the order of tw_layout, and of tw_symmetry. */
 static const vocabulary layouts = {
-    "layout", (const char *const[]){"edges", "matrix", "siena", "spells", "nominations", NULL}, none};
-static const vocabulary symmetries = {"way to symmetrize", (const char *const[]){"weak", "strong", NULL},
-                                      none};
+    "layout", (const char *const[]){"edges", "matrix", "siena", "spells", "nominations", NULL}};
+static const vocabulary symmetries = {"way to symmetrize", (const char *const[]){"weak", "strong", NULL}};
 
 static tw_status look_up(const tw_yaml *yaml, const vocabulary *words, const char *word, size_t line,
                          int *out, tw_error *err)
@@ -64,12 +60,6 @@ static tw_status look_up(const tw_yaml *yaml, const vocabulary *words, const cha
             return TW_OK;
         }
         tw_nearest_offer(&nearest, words->read[k]);
-    }
-    for (int k = 0; words->refused[k] != NULL; k++) {
-        if (strcmp(words->refused[k], word) == 0) {
-            return tw_fail_at(err, yaml->path, line, "this version of tiewise does not read the %s '%s'.",
-                              words->what, word);
-        }
     }
     tw_error_set_at(err, yaml->path, line, "unknown %s '%s'.", words->what, word);
     if (!tw_suggest(err, &nearest)) {
@@ -296,6 +286,8 @@ static tw_status read_top_key(tw_yaml *yaml, const tw_yaml_entry *entry, int key
         return tw_yaml_is_empty(entry)
                    ? TW_OK
                    : tw_yaml_text(yaml, entry, key == TITLE ? &manifest->title : &manifest->credit, err);
+    case ENCODING:
+        return tw_yaml_text(yaml, entry, &manifest->encoding, err);
     case NODES:
         return read_path(yaml, entry, &manifest->nodes, err);
     case PRESENCE:

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Paths are ready to open. What is not given is NULL or empty. */
 typedef struct {
-    const char *path, *title, *credit, *nodes, *id, *presence;
+    const char *path, *title, *credit, *encoding, *nodes, *id, *presence;
     const char *egos, *alters, *weight;
     tw_manifest_item groups; /* as they were typed */
     tw_manifest_network *networks;

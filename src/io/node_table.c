@@ -5,6 +5,7 @@
 #include "io/records.h"
 #include "io/roster.h"
 #include "io/sheet_column.h"
+#include "io/stat_file.h"
 
 typedef struct {
     tw_arena scratch;
@@ -84,7 +85,7 @@ static bool is_footer(const reader *r, size_t row)
 {
     const tw_sheet *sheet = &r->sheet;
     const char *id = tw_sheet_cell(sheet, row, r->id);
-    if (row <= r->header || tw_is_number(id) || sheet->held != NULL) {
+    if (row <= r->header || tw_is_number(id) || tw_sheet_is_headed(sheet)) {
         return false;
     }
     if (row + 1 == sheet->count && tw_is_one_of(id, "total total: totals sum mean average ")) {
@@ -129,7 +130,8 @@ static tw_status index_ids(reader *r, tw_roster *roster, const char **ids, tw_er
     for (size_t row = r->header; row < sheet->count; row++) {
         const char *id = tw_sheet_cell(sheet, row, r->id);
         size_t number = 0;
-        if (id[0] == '\0' || tw_held_cell_is_missing(sheet, row, r->id)) {
+        if (id[0] == '\0' || tw_held_cell_is_missing(sheet, row, r->id) ||
+            tw_sheet_missing_code(sheet, row, r->id) != NULL) {
             return tw_sheet_fail(err, sheet, row, "this row has no id. Give it one, or take it out.");
         }
         if (r->header && r->names[r->id] != NULL && strcmp(id, r->names[r->id]) == 0) {
@@ -147,8 +149,7 @@ static tw_status index_ids(reader *r, tw_roster *roster, const char **ids, tw_er
         TW_CHECK(tw_index_add(&roster->ids, key, strlen(key), &number));
         if (number != row - r->header) {
             return tw_sheet_fail(err, sheet, row, "the id '%s' is already on %s %zu. Each node has one row.",
-                                 id, sheet->held != NULL ? "row" : "line",
-                                 (size_t)sheet->rows[number + r->header].line);
+                                 id, tw_sheet_row_word(sheet), (size_t)sheet->rows[number + r->header].line);
         }
         ids[number] = id;
     }
@@ -180,9 +181,10 @@ static tw_status read_layout(reader *r, const tw_roster_rules *rules, tw_run *ru
 {
     const tw_sheet *sheet = &r->sheet;
     TW_CHECK(tw_sheet_check_size(sheet, err));
-    const first_row first = rules->id_column != NULL || sheet->held != NULL ? HEADER : judge_first_row(sheet);
+    const first_row first =
+        rules->id_column != NULL || tw_sheet_is_headed(sheet) ? HEADER : judge_first_row(sheet);
     r->header = first != NODE;
-    if (r->header && sheet->held == NULL && has_second_header(sheet)) {
+    if (r->header && !tw_sheet_is_headed(sheet) && has_second_header(sheet)) {
         return tw_sheet_fail(err, sheet, 1,
                              "this row holds only words, like a second header. Keep one row of column names; "
                              "or, if this is a node, move it down.");

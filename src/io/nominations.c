@@ -2,6 +2,7 @@
 #include "base/index.h"
 #include "io/cell.h"
 #include "io/records.h"
+#include "io/stat_file.h"
 #include "io/tie_file.h"
 
 enum { MOST_MISSING_DYADS = 100000000 };
@@ -56,7 +57,11 @@ static tw_status read_row(survey *s, size_t row, tw_listing *listing, tw_error *
     s->complete[tie.from] = true;
     for (size_t k = 0; k < reader->rules.columns.count; k++) {
         const char *named = tw_sheet_cell(s->sheet, row, s->columns[k]);
-        if (tw_is_code(reader->rules.missing, named)) {
+        /* A code that the file declares missing counts as one under missing, unless it is under ignore. */
+        const char *code = tw_sheet_missing_code(s->sheet, row, s->columns[k]);
+        named = code != NULL ? code : named;
+        if (tw_is_code(reader->rules.missing, named) ||
+            (code != NULL && code[0] != '\0' && !tw_is_code(reader->rules.ignore, code))) {
             s->complete[tie.from] = false;
         } else if (tw_is_code(reader->rules.ignore, named)) {
             s->ignored++;

@@ -69,7 +69,7 @@ static bool spells_infinity(const char *text)
 
 static bool starts_with_data(const tw_sheet *sheet, const tw_field *fields, size_t count)
 {
-    bool data = sheet->width == count && sheet->held == NULL;
+    bool data = sheet->width == count && !tw_sheet_is_headed(sheet);
     for (size_t f = 0; f < count; f++) {
         const char *text = tw_sheet_cell(sheet, 0, f);
         data = data && (!fields[f].numeric || tw_is_value(text) || spells_infinity(text));

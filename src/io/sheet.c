@@ -6,7 +6,10 @@
 #include "io/cell.h"
 #include "io/csv_text.h"
 #include "io/delimiter.h"
+#include "io/formats.h"
 #include "io/input.h"
+#include "io/stat_file.h"
+#include "io/xlsx.h"
 
 enum { CELL_BUFFER_STEP = 1 << 16, MOST_TITLES = 20 };
 
@@ -70,6 +73,13 @@ static size_t copy_cell(char *cell, const char *text, size_t length)
     }
     cell[used] = '\0';
     return used;
+}
+
+size_t tw_cell_tidy(char *cell, size_t length)
+{
+    length = tw_unify_line_ends(cell, length);
+    const char *text = trim(cell, &length);
+    return copy_cell(cell, text, length);
 }
 
 static void end_cell(void *bytes, size_t length, void *context)
@@ -215,17 +225,12 @@ static void skip_titles(tw_sheet *sheet, tw_run *run)
     }
 }
 
-tw_status tw_sheet_read(tw_arena *arena, const char *path, tw_sheet_columns columns, tw_run *run,
-                        tw_sheet *out, tw_error *err)
+static tw_status read_text(tw_arena *arena, const char *path, tw_sheet_columns columns, const char *encoding,
+                           tw_sheet *out, tw_error *err)
 {
     char *text = NULL;
     size_t length = 0;
-    const tw_held *held = tw_held_find(run, path);
-    if (held != NULL) {
-        return tw_sheet_of_held(arena, held, run, out, err);
-    }
-    TW_CHECK(tw_input_check(run, path, err));
-    TW_CHECK(tw_text_file_read(arena, path, &text, &length, err));
+    TW_CHECK(tw_text_file_decode(arena, path, encoding, &text, &length, err));
     builder b = {.arena = arena, .sheet.path = path, .line = 1};
     b.text = pass_preamble(text, &b);
     b.sheet.text = b.text;
@@ -238,15 +243,44 @@ tw_status tw_sheet_read(tw_arena *arena, const char *path, tw_sheet_columns colu
         *tab = ' ';
     }
     TW_CHECK(split_cells(&b, length, err));
-    if (b.sheet.count == 0) {
+    *out = b.sheet;
+    return TW_OK;
+}
+
+tw_status tw_sheet_read(tw_arena *arena, const char *path, tw_sheet_columns columns, tw_run *run,
+                        tw_sheet *out, tw_error *err)
+{
+    const tw_held *held = tw_held_find(run, path);
+    if (held != NULL) {
+        return tw_sheet_of_held(arena, held, run, out, err);
+    }
+    const tw_format format = tw_format_of(path);
+    if (format == TW_FORMAT_UNREAD || tw_format_is_graph(format)) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "%s: tiewise does not read %s from %s files. Save it as CSV or xlsx.", path,
+                       format == TW_FORMAT_UNREAD ? "data" : "this table", tw_format_name(path));
+    }
+    TW_CHECK(tw_input_check(run, path, err));
+    if (format != TW_FORMAT_TEXT && format != TW_FORMAT_XLSX) {
+        return tw_stat_file_read(arena, path, run, out, err);
+    }
+    TW_CHECK(format == TW_FORMAT_XLSX ? tw_xlsx_read(arena, path, run, out, err)
+                                      : read_text(arena, path, columns, run->encoding, out, err));
+    if (out->count == 0) {
         return tw_fail(
             err, TW_BAD_INPUT, "%s is empty.%s", path,
             columns == TW_SEVERAL_COLUMNS ? " An edge list without ties still has its header, from,to." : "");
     }
-    measure(&b.sheet);
-    skip_titles(&b.sheet, run);
-    *out = b.sheet;
+    measure(out);
+    skip_titles(out, run);
     return tw_run_poll(run, 0);
+}
+
+const char *tw_sheet_row_word(const tw_sheet *sheet)
+{
+    const bool lines =
+        sheet->held == NULL && (sheet->source == TW_FROM_TEXT || sheet->source == TW_FROM_GRAPH);
+    return lines ? "line" : "row";
 }
 
 void tw_sheet_blame(const tw_sheet *sheet, size_t row, tw_error *err)
@@ -255,7 +289,7 @@ void tw_sheet_blame(const tw_sheet *sheet, size_t row, tw_error *err)
     if (line == 0) {
         tw_error_prepend(err, "%s: ", sheet->path);
     } else {
-        tw_error_prepend(err, "%s, %s %zu: ", sheet->path, sheet->held != NULL ? "row" : "line", line);
+        tw_error_prepend(err, "%s, %s %zu: ", sheet->path, tw_sheet_row_word(sheet), line);
     }
 }
 

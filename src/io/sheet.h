@@ -1,4 +1,4 @@
-/* A file of delimited text as rows of cells, without its blank rows, titles and left margin. */
+/* A table in any format as rows of cells, without its blank rows, titles and left margin. */
 #ifndef TW_IO_SHEET_H
 #define TW_IO_SHEET_H
 
@@ -14,8 +14,12 @@ typedef struct {
     bool after_blank;
 } tw_sheet_row;
 
-typedef struct {
+/* From the last two come sheets whose first row is known to be the header. */
+typedef enum { TW_FROM_TEXT, TW_FROM_WORKBOOK, TW_FROM_VARIABLES, TW_FROM_GRAPH } tw_sheet_source;
+
+typedef struct tw_sheet {
     const char *path;
+    tw_sheet_source source;
     char delimiter;      /* ' ' stands for any run of spaces and tabs */
     const char *text;    /* the cells, trimmed, end to end */
     uint32_t *cells;     /* where each starts in `text` */
@@ -24,6 +28,7 @@ typedef struct {
     size_t margin;       /* blank columns on the left */
     size_t width;        /* up to the last cell that any row fills */
     const tw_held *held; /* if it is a table or matrix in memory, whose shape needs no guessing */
+    const struct tw_value_labels **labels; /* NULL, or each column's or NULL: io/value_labels.h */
 } tw_sheet;
 
 /* In a table that may have one column, spaces are less readily taken to separate cells. */
@@ -40,6 +45,18 @@ tw_status tw_held_add_columns(tw_arena *scratch, const tw_sheet *sheet, const ch
 
 /* Whether the cell is a missing number of a table in memory, which reads as NA. */
 bool tw_held_cell_is_missing(const tw_sheet *sheet, size_t row, size_t column);
+
+/* Whether the first row names the columns, whatever it looks like. */
+static inline bool tw_sheet_is_headed(const tw_sheet *sheet)
+{
+    return sheet->held != NULL || sheet->source >= TW_FROM_VARIABLES;
+}
+
+/* What messages call the number of a row: "line" or "row". */
+const char *tw_sheet_row_word(const tw_sheet *sheet);
+
+/* Trims a cell in place and makes its spaces and line ends plain. Returns its new length. */
+size_t tw_cell_tidy(char *cell, size_t length);
 
 /* The cells that the row has in the file, blank or not. */
 static inline size_t tw_sheet_length(const tw_sheet *sheet, size_t row)

@@ -8,6 +8,7 @@
 #include "io/cell.h"
 #include "io/sheet_numbers.h"
 #include "io/twins.h"
+#include "io/value_labels.h"
 
 enum { MOST_EXACT_DIGITS = 15, MOST_COLUMNS = 20000, MOST_CELLS_IMPLIED = 10000000 };
 
@@ -172,6 +173,7 @@ tw_status tw_sheet_add_columns(tw_arena *scratch, const tw_sheet *sheet, const c
     survey *surveys = NULL;
     const char **texts = NULL;
     tw_marks file = {0};
+    const size_t first = table->count;
     TW_CHECK(TW_NEW(scratch, surveys, sheet->width));
     TW_CHECK(TW_NEW(scratch, texts, table->rows));
     for (size_t c = 0; c < sheet->width; c++) {
@@ -195,5 +197,5 @@ tw_status tw_sheet_add_columns(tw_arena *scratch, const tw_sheet *sheet, const c
             TW_CHECK(add_numbers(sheet, c, like, mark, table));
         }
     }
-    return TW_OK;
+    return sheet->labels != NULL ? tw_value_labels_apply(scratch, sheet, names, first, run, table) : TW_OK;
 }

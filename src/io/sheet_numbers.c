@@ -27,13 +27,16 @@ tw_status tw_marks_settle(const tw_marks *marks, const tw_marks *file, const tw_
                           tw_error *err)
 {
     *mark = marks->comma ? ',' : '.';
-    if (marks->point || marks->comma || marks->either == NULL) {
+    /* A binary file's own numbers are spelled with a point, whatever has been typed as text beside them. */
+    const bool stored =
+        sheet->source != TW_FROM_TEXT && marks->either != NULL && strchr(marks->either, ',') == NULL;
+    if (stored ? !marks->comma : marks->point || marks->comma || marks->either == NULL) {
         return TW_OK;
     }
     /* Spreadsheets separate by semicolons where the comma is the decimal mark. */
     const bool commas_likely = file->comma || (sheet->delimiter == ';' && !file->point);
     const bool has_comma = strchr(marks->either, ',') != NULL;
-    if (has_comma ? commas_likely && !file->point : !commas_likely) {
+    if (has_comma ? commas_likely && !file->point && sheet->source == TW_FROM_TEXT : !commas_likely) {
         *mark = has_comma ? ',' : '.';
         return TW_OK;
     }

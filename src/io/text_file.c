@@ -5,7 +5,6 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "io/file.h"
 
@@ -19,32 +18,9 @@ void tw_error_set_at(tw_error *err, const char *path, size_t line, const char *f
     tw_error_set(err, "%s, line %zu: %s", path, line, message);
 }
 
-static tw_status refuse_other_formats(const char *path, tw_error *err)
+tw_status tw_measure_utf8(const char *text, size_t *valid)
 {
-    static const char *const formats[][2] = {
-        {".xlsx", "Excel"},    {".xls", "Excel"}, {".ods", "OpenDocument"}, {".sav", "SPSS"},
-        {".zsav", "SPSS"},     {".por", "SPSS"},  {".dta", "Stata"},        {".sas7bdat", "SAS"},
-        {".xpt", "SAS"},       {".gml", "GML"},   {".graphml", "GraphML"},  {".gexf", "GEXF"},
-        {".net", "Pajek"},     {".paj", "Pajek"}, {".dl", "UCINET DL"},     {".rds", "R"},
-        {".rda", "R"},         {".rdata", "R"},   {".json", "JSON"},        {".gz", "compressed"},
-        {".zip", "compressed"}};
-    const char *extension = tw_path_extension(path);
-    const size_t length = strcspn(extension, "#"); /* book.xlsx#Sheet */
-    for (size_t k = 0; k < TW_COUNT(formats); k++) {
-        if (strlen(formats[k][0]) == length && strncasecmp(extension, formats[k][0], length) == 0) {
-            return tw_fail(err, TW_BAD_INPUT,
-                           "%s: this version of tiewise does not read data from %s files. Save the nodes and "
-                           "the ties as CSV.",
-                           path, formats[k][1]);
-        }
-    }
-    return TW_OK;
-}
-
-/* How many bytes from the start are UTF-8 text. */
-static tw_status measure_utf8(char *text, size_t *valid)
-{
-    char *next = text;
+    char *next = (char *)text;
     while (*next != '\0' && (unsigned char)*next < 0x80) {
         next++;
     }
@@ -66,7 +42,7 @@ static tw_status measure_utf8(char *text, size_t *valid)
     return TW_OK;
 }
 
-static size_t unify_line_ends(char *text, size_t length)
+size_t tw_unify_line_ends(char *text, size_t length)
 {
     const char *first = memchr(text, '\r', length);
     size_t kept = first != NULL ? (size_t)(first - text) : length;
@@ -81,27 +57,81 @@ static size_t unify_line_ends(char *text, size_t length)
     return kept;
 }
 
-tw_status tw_text_file_read(tw_arena *arena, const char *path, char **text, size_t *length, tw_error *err)
+static size_t line_at(const char *text, size_t place)
+{
+    size_t line = 1;
+    for (size_t k = 0; k < place; k++) {
+        line += text[k] == '\n' || (text[k] == '\r' && text[k + 1] != '\n');
+    }
+    return line;
+}
+
+static tw_status convert(tw_arena *arena, const char *path, const char *encoding, char **bytes, size_t *size,
+                         tw_error *err)
+{
+    /* To iconv, no name is the locale's encoding, and what follows a slash allows loss. */
+    iconv_t converter =
+        iconv_open("UTF-8", encoding[0] != '\0' && strchr(encoding, '/') == NULL ? encoding : "none");
+    if ((intptr_t)converter == -1) {
+        return errno == ENOMEM ? TW_NO_MEMORY
+                               : tw_fail(err, TW_BAD_INPUT,
+                                         "Cannot read '%s': there is no encoding '%s'. Common ones are "
+                                         "windows-1252, macintosh and UTF-16; `iconv -l` lists all.",
+                                         path, encoding);
+    }
+    /* Pages that are not written to take no memory. */
+    const size_t capacity = 4 * *size + 16;
+    size_t room = capacity;
+    char *decoded = tw_arena_alloc(arena, capacity + 1, 1);
+    char *end = decoded;
+    const bool whole = decoded != NULL && iconv(converter, bytes, size, &end, &room) != (size_t)-1 &&
+                       iconv(converter, NULL, NULL, &end, &room) != (size_t)-1;
+    (void)iconv_close(converter);
+    TW_CHECK(decoded != NULL ? TW_OK : TW_NO_MEMORY);
+    if (!whole || strlen(decoded) < capacity - room) {
+        return tw_fail_at(
+            err, path, line_at(decoded, strlen(decoded)),
+            "the text is not in the encoding %s. Name the one that it has, or save it as UTF-8.", encoding);
+    }
+    *bytes = decoded;
+    *size = capacity - room;
+    return *size <= TW_MOST_FILE_BYTES
+               ? TW_OK
+               : tw_fail(err, TW_BAD_INPUT, "Cannot read '%s': in UTF-8 it is over the limit of 2 GB.", path);
+}
+
+static tw_status read_text(tw_arena *arena, const char *path, const char *encoding, const char *advice,
+                           char **text, size_t *length, tw_error *err)
 {
     char *bytes = NULL;
     size_t size = 0;
     size_t valid = 0;
-    TW_CHECK(refuse_other_formats(path, err));
     TW_CHECK(tw_file_read(arena, path, &bytes, &size, err));
-    size = unify_line_ends(bytes, size);
-    TW_CHECK(measure_utf8(bytes, &valid));
+    TW_CHECK(encoding != NULL ? convert(arena, path, encoding, &bytes, &size, err) : TW_OK);
+    size = tw_unify_line_ends(bytes, size);
+    TW_CHECK(tw_measure_utf8(bytes, &valid));
     if (valid < size) {
-        size_t line = 1;
-        for (size_t k = 0; k < valid; k++) {
-            line += bytes[k] == '\n';
-        }
-        return tw_fail_at(err, path, line,
-                          "the text is not in the UTF-8 encoding (byte 0x%02X); it may be Windows-1252 or "
-                          "UTF-16. Save the file as UTF-8: in Excel, choose \"CSV UTF-8\".",
-                          (unsigned char)bytes[valid]);
+        return tw_fail_at(err, path, line_at(bytes, valid),
+                          "the text is not in the UTF-8 encoding (byte 0x%02X). Save the file as UTF-8%s.",
+                          (unsigned char)bytes[valid], advice);
     }
     const size_t mark = strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     *text = bytes + mark;
     *length = size - mark;
     return TW_OK;
+}
+
+tw_status tw_text_file_decode(tw_arena *arena, const char *path, const char *encoding, char **text,
+                              size_t *length, tw_error *err)
+{
+    return read_text(
+        arena, path, encoding,
+        " (in Excel, \"CSV UTF-8\"). Or, for a data set, name its encoding by --encoding or a "
+        "manifest's encoding: Excel's plain CSV is often windows-1252, and its Unicode text UTF-16",
+        text, length, err);
+}
+
+tw_status tw_text_file_read(tw_arena *arena, const char *path, char **text, size_t *length, tw_error *err)
+{
+    return read_text(arena, path, NULL, "", text, length, err);
 }

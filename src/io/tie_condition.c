@@ -35,7 +35,9 @@ static tw_status find_column(const void *context, const char *name, tw_column *o
         }
         TW_CHECK(TW_NEW(table->arena, names, sheet->width));
         names[column] = name;
-        TW_CHECK(tw_sheet_add_columns(table->arena, sheet, names, self->reader->run, table, err));
+        tw_sheet codes = *sheet;
+        codes.labels = NULL;
+        TW_CHECK(tw_sheet_add_columns(table->arena, &codes, names, self->reader->run, table, err));
     }
     *out = *tw_table_find(table, name);
     return TW_OK;

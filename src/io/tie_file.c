@@ -79,7 +79,8 @@ static bool looks_like_matrix(const tw_tie_reader *reader, const tw_sheet *sheet
     if (sheet->held != NULL) {
         return sheet->held->kind == TW_HELD_MATRIX;
     }
-    if (sheet->width < 3 || sheet->count < 3 || tw_sheet_names_ends(sheet)) {
+    if (sheet->source == TW_FROM_GRAPH || sheet->width < 3 || sheet->count < 3 ||
+        tw_sheet_names_ends(sheet)) {
         return false;
     }
     const size_t rows = sheet->count < ROWS_JUDGED ? sheet->count : ROWS_JUDGED;

@@ -43,19 +43,15 @@ static tw_status format_of(const char *path, tw_figure_format *out, tw_error *er
 }
 
 /* The module stays loaded: cairo and its font libraries keep caches for the life of the process. */
-static tw_status load_renderer(tw_arena *arena, tw_renderer **out, tw_error *err)
+static tw_status load_renderer(tw_renderer **out, tw_error *err)
 {
-    const char *path = NULL;
-    TW_CHECK(tw_locate(arena, "tiewise/cairo.so", &path, err));
-    void *module = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    void *symbol = module != NULL ? dlsym(module, "tw_render") : NULL;
-    if (symbol == NULL) {
+    TW_CHECK(tw_load_function("tiewise/cairo.so", "tw_render", out, err));
+    if (*out == NULL) {
         return tw_fail(err, TW_FAILED,
                        "PNG and PDF need the cairo module, which did not load (%s). Draw an .svg, or install "
                        "cairo and build tiewise again.",
                        dlerror());
     }
-    memcpy(out, &symbol, sizeof symbol);
     return TW_OK;
 }
 
@@ -63,11 +59,8 @@ tw_status tw_figure_check_path(const char *path, tw_error *err)
 {
     tw_figure_format format = TW_SVG;
     TW_CHECK(format_of(path, &format, err));
-    tw_arena arena = {0};
     tw_renderer *render = NULL;
-    const tw_status status = format == TW_SVG ? TW_OK : load_renderer(&arena, &render, err);
-    tw_arena_free(&arena);
-    return status;
+    return format == TW_SVG ? TW_OK : load_renderer(&render, err);
 }
 
 static void collect(void *text, const void *bytes, size_t length)
@@ -95,7 +88,7 @@ tw_status tw_figure_encode(const tw_figure *figure, const char *path, tw_text *o
                        path, inches, LONGEST_PNG_INCHES);
     }
     tw_renderer *render = NULL;
-    TW_CHECK(load_renderer(out->arena, &render, err));
+    TW_CHECK(load_renderer(&render, err));
     const char *problem = render(picture, format, collect, out);
     return problem == NULL ? TW_OK : tw_fail(err, TW_FAILED, "Cannot draw '%s': %s.", path, problem);
 }

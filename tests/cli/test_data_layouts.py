@@ -228,7 +228,7 @@ def test_other_encodings_are_refused(tiewise, encoding):
     assert "UTF-8 encoding" in tiewise.error("describe", "ties.csv")
 
 
-@pytest.mark.parametrize(("name", "kind"), [("a.xlsx", "Excel"), ("a.SAV", "SPSS"), ("a.net", "Pajek")])
+@pytest.mark.parametrize(("name", "kind"), [("a.xls", "Excel"), ("a.RDS", "R"), ("a.gexf", "GEXF")])
 def test_other_formats_are_refused_by_name(tiewise, name, kind):
     assert f"does not read data from {kind}" in tiewise.error("describe", write(tiewise, name, "1,2\n"))
 

@@ -59,7 +59,6 @@ def test_a_triangle_of_distances_with_decimal_commas(tiewise, panel):
         ("directed:", "direced:", ["data.yaml, line 8", "'direced'", "Did you mean 'directed'"]),
         ("id: pupil", "id: pupil\nnodes: x.csv", ["line 5", "'nodes' is repeated from line 3"]),
         ("id: pupil", "id: pupl", ["'pupl'", "Did you mean 'pupil'"]),
-        ("id: pupil", "encoding: latin1", ["line 4", "does not read the key 'encoding'"]),
         ("missing: [9]", "layout: nominations", ["line 6", "needs columns"]),
         ("missing: [9]", "layout: edges", ["friends2.csv, line 3", "'9'"]),
         ("directed: true", "directed: maybe", ["true or false"]),

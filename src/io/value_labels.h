@@ -1,0 +1,24 @@
+/* The labels that SPSS, Stata and SAS give to codes. A sheet's cells hold the codes, which ids, nominations
+ * and ties need; only attributes take the labels. */
+#ifndef TW_IO_VALUE_LABELS_H
+#define TW_IO_VALUE_LABELS_H
+
+#include "base/index.h"
+#include "io/sheet.h"
+#include "table/table.h"
+
+/* Start with {.codes.arena = arena}. */
+typedef struct tw_value_labels {
+    tw_index codes;
+    const char **labels;
+    size_t capacity;
+} tw_value_labels;
+
+tw_status tw_value_labels_add(tw_value_labels *set, const char *code, const char *label);
+
+/* For a table whose columns from `first` on were just made from the sheet's named ones. A column whose codes
+ * all have labels of their own then holds those, and its codes go to a new column NAME_code. */
+tw_status tw_value_labels_apply(tw_arena *scratch, const tw_sheet *sheet, const char *const *names,
+                                size_t first, tw_run *run, tw_table *table);
+
+#endif
