@@ -49,6 +49,7 @@ def describe(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     threads: int | None = None,
     plot: Path | bool | None = None,
     out: Path | None = None,
@@ -75,6 +76,8 @@ def describe(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     threads=N: The most threads to use. By default, one for each core.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
     out=FILE: Save the result.
@@ -88,6 +91,7 @@ def data(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     threads: int | None = None,
     out: Path | None = None,
     bipartite: str | bool | None = None,
@@ -104,6 +108,8 @@ def data(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.
     """
@@ -120,6 +126,7 @@ def stats(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     threads: int | None = None,
     out: Path | None = None,
     bipartite: str | bool | None = None,
@@ -149,6 +156,8 @@ def stats(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.
     """
@@ -216,6 +225,7 @@ def targets(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     threads: int | None = None,
     out: Path | None = None,
     bipartite: str | bool | None = None,
@@ -245,6 +255,8 @@ def targets(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.
     """
@@ -269,6 +281,7 @@ def check(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     threads: int | None = None,
     out: Path | None = None,
     bipartite: str | bool | None = None,
@@ -312,6 +325,8 @@ def check(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.
     """
@@ -338,6 +353,7 @@ def ergm(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     each: bool | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -391,6 +407,8 @@ def ergm(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     each=True: Fit the model to every group by itself, in parallel. `tiewise meta` combines the saved
         fits.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
@@ -418,6 +436,7 @@ def saom(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     each: bool | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -463,6 +482,8 @@ def saom(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     each=True: Fit the model to every group by itself, in parallel. `tiewise meta` combines the saved
         fits.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
@@ -494,6 +515,7 @@ def simulate(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     seed: int | None = None,
     threads: int | None = None,
     shard: Strings | None = None,
@@ -550,6 +572,8 @@ def simulate(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
     shard=I/N: Do only part I of N, from 1. It needs a seed; `tiewise merge` joins the saved parts.
@@ -583,6 +607,7 @@ def select(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     seed: int | None = None,
     threads: int | None = None,
     plot: Path | bool | None = None,
@@ -626,6 +651,8 @@ def select(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
@@ -682,6 +709,7 @@ def netest(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     seed: int | None = None,
     threads: int | None = None,
     out: Path | None = None,
@@ -730,6 +758,8 @@ def netest(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.
@@ -787,6 +817,7 @@ def netsim(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     seed: int | None = None,
     threads: int | None = None,
     shard: Strings | None = None,
@@ -838,6 +869,8 @@ def netsim(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
     shard=I/N: Do only part I of N, from 1. It needs a seed; `tiewise merge` joins the saved parts.
@@ -998,6 +1031,7 @@ def predict(
     undirected: bool | None = None,
     network: str | None = None,
     wave: int | None = None,
+    encoding: str | None = None,
     seed: int | None = None,
     threads: int | None = None,
     out: Path | None = None,
@@ -1032,6 +1066,8 @@ def predict(
     undirected=True: Read a network file as undirected.
     network=NAME: The network to use where the data hold several. By default, the first.
     wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.

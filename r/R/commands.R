@@ -8,14 +8,14 @@ datasets <- function(
 
 describe <- function(
   ..., data = NULL, by = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
-  wave = NULL, threads = NULL, plot = NULL, out = NULL, progress = NULL
+  wave = NULL, encoding = NULL, threads = NULL, plot = NULL, out = NULL, progress = NULL
 ) {
   invoke("describe", list(...), environment())
 }
 
 data <- function(
   ..., data = NULL, folder = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
-  wave = NULL, threads = NULL, out = NULL, progress = NULL
+  wave = NULL, encoding = NULL, threads = NULL, out = NULL, progress = NULL
 ) {
   invoke("data", list(...), environment())
 }
@@ -23,7 +23,7 @@ data <- function(
 stats <- function(
   ..., data = NULL, uncentered = NULL, both_ways = NULL, max_degree = NULL, model_type = NULL,
   free_overlap = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
-  wave = NULL, threads = NULL, out = NULL, progress = NULL
+  wave = NULL, encoding = NULL, threads = NULL, out = NULL, progress = NULL
 ) {
   invoke("stats", list(...), environment())
 }
@@ -44,7 +44,7 @@ balance <- function(
 targets <- function(
   ..., data = NULL, population = NULL, group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL,
   tie_age = NULL, dissolution = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, threads = NULL, out = NULL, progress = NULL
+  network = NULL, wave = NULL, encoding = NULL, threads = NULL, out = NULL, progress = NULL
 ) {
   invoke("targets", list(...), environment())
 }
@@ -53,7 +53,8 @@ check <- function(
   ..., data = NULL, target_stats = NULL, constraints = NULL, offset_coef = NULL, population = NULL,
   group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL, uncentered = NULL, both_ways = NULL,
   max_degree = NULL, model_type = NULL, free_overlap = NULL, nodes = NULL, directed = NULL,
-  undirected = NULL, network = NULL, wave = NULL, threads = NULL, out = NULL, progress = NULL
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, threads = NULL, out = NULL,
+  progress = NULL
 ) {
   invoke("check", list(...), environment())
 }
@@ -63,7 +64,8 @@ ergm <- function(
   no_loglik = NULL, start = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL,
   loglik_error = NULL, population = NULL, group_sizes = NULL, rule = NULL, weight = NULL,
   sides = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
-  each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL, no_data = NULL, progress = NULL
+  encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
+  no_data = NULL, progress = NULL
 ) {
   invoke("ergm", list(...), environment())
 }
@@ -72,8 +74,8 @@ saom <- function(
   ..., data = NULL, conditional = NULL, offset_coef = NULL, uncentered = NULL, both_ways = NULL,
   max_degree = NULL, model_type = NULL, free_overlap = NULL, start = NULL, time_limit = NULL,
   mc_error = NULL, max_t_ratio = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
-  no_data = NULL, progress = NULL
+  network = NULL, wave = NULL, encoding = NULL, each = NULL, seed = NULL, threads = NULL,
+  plot = NULL, out = NULL, no_data = NULL, progress = NULL
 ) {
   invoke("saom", list(...), environment())
 }
@@ -82,9 +84,9 @@ simulate <- function(
   ..., data = NULL, coef = NULL, constraints = NULL, nsim = NULL, networks = NULL, rates = NULL,
   panels = NULL, uncentered = NULL, both_ways = NULL, max_degree = NULL, model_type = NULL,
   free_overlap = NULL, survey = NULL, egos = NULL, oversample = NULL, duration = NULL, nodes = NULL,
-  directed = NULL, undirected = NULL, network = NULL, wave = NULL, seed = NULL, threads = NULL,
-  shard = NULL, slurm = NULL, sbatch = NULL, no_submit = NULL, plot = NULL, out = NULL,
-  progress = NULL
+  directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL, seed = NULL,
+  threads = NULL, shard = NULL, slurm = NULL, sbatch = NULL, no_submit = NULL, plot = NULL,
+  out = NULL, progress = NULL
 ) {
   invoke("simulate", list(...), environment())
 }
@@ -94,7 +96,8 @@ select <- function(
   uncentered = NULL, max_degree = NULL, both_ways = NULL, model_type = NULL, free_overlap = NULL,
   constraints = NULL, no_loglik = NULL, offset_coef = NULL, time_limit = NULL, mc_error = NULL,
   max_t_ratio = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
-  seed = NULL, threads = NULL, plot = NULL, out = NULL, no_data = NULL, progress = NULL
+  encoding = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL, no_data = NULL,
+  progress = NULL
 ) {
   invoke("select", list(...), environment())
 }
@@ -109,8 +112,8 @@ netest <- function(
   ..., data = NULL, target_stats = NULL, constraints = NULL, offset_coef = NULL, dissolution = NULL,
   duration = NULL, departure_rate = NULL, method = NULL, population = NULL, group_sizes = NULL,
   rule = NULL, weight = NULL, sides = NULL, tie_age = NULL, start = NULL, time_limit = NULL,
-  nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL, seed = NULL,
-  threads = NULL, out = NULL, no_data = NULL, progress = NULL
+  nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
+  seed = NULL, threads = NULL, out = NULL, no_data = NULL, progress = NULL
 ) {
   invoke("netest", list(...), environment())
 }
@@ -126,8 +129,8 @@ netsim <- function(
   ..., data = NULL, type = NULL, model = NULL, param = NULL, init = NULL, param_table = NULL,
   random_param = NULL, scenarios = NULL, baseline = NULL, nsim = NULL, nsteps = NULL, level = NULL,
   trees = NULL, figure = NULL, show = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, seed = NULL, threads = NULL, shard = NULL, slurm = NULL,
-  sbatch = NULL, no_submit = NULL, plot = NULL, out = NULL, progress = NULL
+  network = NULL, wave = NULL, encoding = NULL, seed = NULL, threads = NULL, shard = NULL,
+  slurm = NULL, sbatch = NULL, no_submit = NULL, plot = NULL, out = NULL, progress = NULL
 ) {
   invoke("netsim", list(...), environment())
 }
@@ -163,8 +166,8 @@ interpret <- function(
 predict <- function(
   ..., data = NULL, type = NULL, by = NULL, top = NULL, changes = NULL, nsim = NULL,
   distribution = NULL, coef = NULL, constraints = NULL, nodes = NULL, directed = NULL,
-  undirected = NULL, network = NULL, wave = NULL, seed = NULL, threads = NULL, out = NULL,
-  progress = NULL
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, seed = NULL, threads = NULL,
+  out = NULL, progress = NULL
 ) {
   invoke("predict", list(...), environment())
 }

@@ -11,7 +11,7 @@ check(
   population = NULL, group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL,
   uncentered = NULL, both_ways = NULL, max_degree = NULL, model_type = NULL,
   free_overlap = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
-  wave = NULL, threads = NULL, out = NULL, progress = NULL
+  wave = NULL, encoding = NULL, threads = NULL, out = NULL, progress = NULL
 )
 }
 \arguments{
@@ -35,6 +35,7 @@ check(
 \item{undirected}{Read a network file as undirected. \code{TRUE} or \code{FALSE}.}
 \item{network}{The network to use where the data hold several. By default, the first.}
 \item{wave}{The wave to use where the data hold several, from 1.}
+\item{encoding}{The encoding of text files, such as windows-1252, unless a manifest gives one. By default, UTF-8.}
 \item{threads}{The most threads to use. By default, one for each core.}
 \item{out}{Save the result.}
 \item{progress}{\code{TRUE}, \code{FALSE}, or a function of the stage, the share done and the seconds left. By default, shown in interactive use.}

@@ -6,7 +6,8 @@
 \usage{
 data(
   ..., data = NULL, folder = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, threads = NULL, out = NULL, progress = NULL
+  network = NULL, wave = NULL, encoding = NULL, threads = NULL, out = NULL,
+  progress = NULL
 )
 }
 \arguments{
@@ -18,6 +19,7 @@ data(
 \item{undirected}{Read a network file as undirected. \code{TRUE} or \code{FALSE}.}
 \item{network}{The network to use where the data hold several. By default, the first.}
 \item{wave}{The wave to use where the data hold several, from 1.}
+\item{encoding}{The encoding of text files, such as windows-1252, unless a manifest gives one. By default, UTF-8.}
 \item{threads}{The most threads to use. By default, one for each core.}
 \item{out}{Save the result.}
 \item{progress}{\code{TRUE}, \code{FALSE}, or a function of the stage, the share done and the seconds left. By default, shown in interactive use.}

@@ -8,7 +8,8 @@ A panel also has behaviors, behavior_changes, and variables, with the ranges, me
 \usage{
 describe(
   ..., data = NULL, by = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, threads = NULL, plot = NULL, out = NULL, progress = NULL
+  network = NULL, wave = NULL, encoding = NULL, threads = NULL, plot = NULL, out = NULL,
+  progress = NULL
 )
 }
 \arguments{
@@ -20,6 +21,7 @@ describe(
 \item{undirected}{Read a network file as undirected. \code{TRUE} or \code{FALSE}.}
 \item{network}{The network to use where the data hold several. By default, the first.}
 \item{wave}{The wave to use where the data hold several, from 1.}
+\item{encoding}{The encoding of text files, such as windows-1252, unless a manifest gives one. By default, UTF-8.}
 \item{threads}{The most threads to use. By default, one for each core.}
 \item{plot}{Draw the figure: .svg, .png or .pdf.}
 \item{out}{Save the result.}

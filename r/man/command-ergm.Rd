@@ -13,8 +13,9 @@ ergm(
   offset_coef = NULL, no_loglik = NULL, start = NULL, time_limit = NULL,
   mc_error = NULL, max_t_ratio = NULL, loglik_error = NULL, population = NULL,
   group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL, nodes = NULL,
-  directed = NULL, undirected = NULL, network = NULL, wave = NULL, each = NULL,
-  seed = NULL, threads = NULL, plot = NULL, out = NULL, no_data = NULL, progress = NULL
+  directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
+  each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL, no_data = NULL,
+  progress = NULL
 )
 }
 \arguments{
@@ -40,6 +41,7 @@ ergm(
 \item{undirected}{Read a network file as undirected. \code{TRUE} or \code{FALSE}.}
 \item{network}{The network to use where the data hold several. By default, the first.}
 \item{wave}{The wave to use where the data hold several, from 1.}
+\item{encoding}{The encoding of text files, such as windows-1252, unless a manifest gives one. By default, UTF-8.}
 \item{each}{Fit the model to every group by itself, in parallel. `tiewise meta` combines the saved fits. \code{TRUE} or \code{FALSE}.}
 \item{seed}{Fixes the result, on any number of threads. Without it a seed is drawn and recorded.}
 \item{threads}{The most threads to use. By default, one for each core.}
