@@ -55,6 +55,25 @@ MODELS = [
         ),
     ),
     Model("panel200", "panel200", GENERATING),
+    Model("undirected", "s50-symmetric", ("friendship ~ density + gwesp + degPlus + simX('age')",)),
+    Model(
+        "two-mode",
+        "s50-twomode",
+        (
+            "friendship ~ density + recip + transTrip + from('clubs')",
+            "clubs ~ density + inPop + outAct + altX('fee') + to('friendship')",
+        ),
+    ),
+    Model(
+        "multiplex",
+        "s50-multiplex",
+        (
+            "friendship ~ density + recip + transTrip + crprod('advice')",
+            "advice ~ density + recip + crprod('friendship')",
+        ),
+    ),
+    Model("composition", "s50-composition", ("friendship ~ density + recip + transTrip + cycle3",)),
+    Model("groups", "baerveldt", ("support ~ density + recip + transTrip + cycle3 + inPop",)),
 ]
 
 
