@@ -62,7 +62,9 @@ def mesa(_: Path, folder: Path, missing_share: float = 0) -> Path:
     source = ROOT / "data" / "faux.mesa.high"
     nodes = read(source / "nodes.csv")
     rng = random.Random(1)
-    missing = {pair for pair in combinations((row[0] for row in nodes[1:]), 2) if rng.random() < missing_share}
+    missing = {
+        pair for pair in combinations((row[0] for row in nodes[1:]), 2) if rng.random() < missing_share
+    }
     ties = read(next(file for file in source.glob("*.csv") if file.name != "nodes.csv"))[1:]
     seen = [tie for tie in ties if (tie[0], tie[1]) not in missing and (tie[1], tie[0]) not in missing]
     return lay_out(folder, nodes, [[*seen, *([*pair, "NA"] for pair in sorted(missing))]], directed=False)

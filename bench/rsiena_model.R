@@ -1,4 +1,5 @@
-# Turns a panel's folder and tiewise formulas into RSiena's data and effects. Files are found by their names.
+# Turns a panel's folder and tiewise formulas into RSiena's data and effects. Files are found by their names,
+# and a covariate named raw is not centred.
 suppressMessages(library(RSiena))
 
 read_table <- function(folder, name) {
@@ -40,7 +41,7 @@ read_variable <- function(name, folder, dependents, second) {
   } else if (file.exists(matrix_file)) {
     RSiena::coDyadCovar(as.matrix(read.csv(matrix_file, header = FALSE)))
   } else {
-    RSiena::coCovar(as.numeric(nodes[[name]]))
+    RSiena::coCovar(as.numeric(nodes[[name]]), centered = name != "raw")
   }
 }
 
@@ -49,8 +50,10 @@ read_panel <- function(folder, dependents, others) {
   if (length(groups) > 0) {
     return(RSiena::sienaGroupCreate(lapply(groups, read_panel, dependents, others)))
   }
-  second <- do.call(rbind, lapply(dependents, read_table, folder = folder))
+  second <- Find(Negate(is.null), lapply(dependents, read_table, folder = folder))
   parts <- sapply(union(dependents, others), read_variable, folder, dependents, second, simplify = FALSE)
+  kinds <- vapply(parts, function(part) c(attr(part, "type"), "")[1], "")
+  parts <- parts[order(match(kinds, c("oneMode", "bipartite", "behavior")))]
   if (!is.null(presence <- read_table(folder, "presence"))) {
     parts$presence <- RSiena::sienaCompositionChange(Map(c, presence$from, presence$to))
   }
@@ -78,8 +81,8 @@ read_term <- function(term, name, type = "eval") {
   data.frame(name, effect, first = given[[1]], second = given[[2]], type, parameter)
 }
 
-# `rows` are those of `effects` that the formulas name, in the formulas' order.
-rsiena_model <- function(folder, formulas) {
+# `rows` are those of `effects` that the formulas name, in the formulas' order; NA if RSiena has none.
+rsiena_model <- function(folder, formulas, all_offered = TRUE) {
   formulas <- lapply(formulas, as.formula)
   dependents <- vapply(formulas, function(formula) as.character(formula[[2]]), "")
   terms <- do.call(rbind, unlist(recursive = FALSE, Map(
@@ -91,10 +94,11 @@ rsiena_model <- function(folder, formulas) {
     do.call(paste, terms[1:5]),
     paste(effects$name, effects$shortName, effects$interaction1, effects$interaction2, effects$type)
   )
-  if (anyNA(rows)) stop("RSiena does not offer ", toString(terms$effect[is.na(rows)]))
+  if (all_offered && anyNA(rows)) stop("RSiena does not offer ", toString(terms$effect[is.na(rows)]))
   effects$include <- effects$basicRate
-  effects$include[rows] <- TRUE
-  effects$parm[rows] <- ifelse(is.na(terms$parameter), effects$parm[rows], terms$parameter)
+  effects$include[na.omit(rows)] <- TRUE
+  given <- !is.na(rows) & !is.na(terms$parameter)
+  effects$parm[rows[given]] <- terms$parameter[given]
   list(data = data, effects = effects, rows = rows, dependents = dependents)
 }
 

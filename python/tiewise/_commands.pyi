@@ -22,6 +22,7 @@ __all__ = [
     "targets",
     "check",
     "ergm",
+    "tergm",
     "saom",
     "simulate",
     "select",
@@ -121,6 +122,7 @@ def stats(
     max_degree: int | None = None,
     model_type: int | None = None,
     free_overlap: bool | None = None,
+    impute: Strings | None = None,
     nodes: Any = None,
     directed: bool | None = None,
     undirected: bool | None = None,
@@ -137,7 +139,8 @@ def stats(
     """Count a formula's statistics on a network. Its arguments: DATA FORMULA....
 
     Gives the observed value of each statistic in one or more ERGM formulas, as summary() does in R. The
-    table `statistics` has the columns term, value and meaning. A missing tie counts as absent.
+    table `statistics` has the columns term, value and meaning. A missing tie counts as absent. They are
+    summed over groups, and with an operator such as Form() over the transitions between waves.
 
     Formulas that start with a variable of two or more waves are actor-oriented, unless `wave` is given.
     Their statistics are the targets of the method of moments, summed over periods, and the table
@@ -151,6 +154,8 @@ def stats(
         to 6: of a pair that meets, one, both, or the two jointly.
     free_overlap=True: SAOM: do not keep dependent networks nested or disjoint because they are so at
         every wave.
+    impute=LIST: Temporal ERGM: fill in the missing ties of waves that a transition starts from. Any of
+        previous, next, 0 and 1, tried in turn.
     nodes=FILE: The node table of a network file: ids, then attributes.
     directed=True: Read a network file as directed.
     undirected=True: Read a network file as undirected.
@@ -348,6 +353,7 @@ def ergm(
     rule: Literal["mean", "first", "second"] | None = None,
     weight: float | None = None,
     sides: str | None = None,
+    impute: Strings | None = None,
     nodes: Any = None,
     directed: bool | None = None,
     undirected: bool | None = None,
@@ -402,6 +408,94 @@ def ergm(
         mean.
     weight=W: In place of a rule: the weight of the first side's reports, from 0 to 1.
     sides=ATTR: The attribute whose two values, in sorted order, are the sides. The default is group.
+    impute=LIST: Temporal ERGM: fill in the missing ties of waves that a transition starts from. Any of
+        previous, next, 0 and 1, tried in turn.
+    nodes=FILE: The node table of a network file: ids, then attributes.
+    directed=True: Read a network file as directed.
+    undirected=True: Read a network file as undirected.
+    network=NAME: The network to use where the data hold several. By default, the first.
+    wave=K: The wave to use where the data hold several, from 1.
+    encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
+        default, UTF-8.
+    each=True: Fit the model to every group by itself, in parallel. `tiewise meta` combines the saved
+        fits.
+    seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
+    threads=N: The most threads to use. By default, one for each core.
+    plot=FILE: Draw the figure: .svg, .png or .pdf.
+    out=FILE: Save the result.
+    no_data=True: Leave the node-level data out of the saved fit.
+    """
+
+def tergm(
+    *arguments: Any,
+    method: Literal["mle", "mple"] | None = None,
+    constraints: str | None = None,
+    target_stats: Strings | None = None,
+    offset_coef: Numbers | None = None,
+    no_loglik: bool | None = None,
+    start: Any = None,
+    time_limit: float | None = None,
+    mc_error: float | None = None,
+    max_t_ratio: float | None = None,
+    loglik_error: float | None = None,
+    population: int | None = None,
+    group_sizes: Strings | None = None,
+    rule: Literal["mean", "first", "second"] | None = None,
+    weight: float | None = None,
+    sides: str | None = None,
+    impute: Strings | None = None,
+    nodes: Any = None,
+    directed: bool | None = None,
+    undirected: bool | None = None,
+    network: str | None = None,
+    wave: int | None = None,
+    encoding: str | None = None,
+    each: bool | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    plot: Path | bool | None = None,
+    out: Path | None = None,
+    no_data: bool | None = None,
+    bipartite: str | bool | None = None,
+    second_mode: Any = None,
+    formula: str | None = None,
+    progress: Progress | bool | None = None,
+) -> Fit:
+    """Fit a temporal ERGM to the waves of a network. Its arguments: DATA FORMULA.
+
+    Models each wave given the one before it, by conditional maximum likelihood. Form() holds the terms
+    for new ties and Persist() or Diss() those for old ones; Cross(), or no operator, those of the later
+    wave; and Change() those of the dyads that differ. Statistics are summed over the transitions, and
+    over any groups.
+
+    The result is as for ergm. `tiewise simulate FIT `steps` K` runs the fitted process forward.
+
+    plot() draws the coefficients, with 95% intervals.
+
+    method=mle|mple: Maximum likelihood, or maximum pseudo-likelihood, whose standard errors are usually
+        too small. Default: mle.
+    constraints=FORMULA: Limits on the networks, such as "bd(maxout=3) + blocks('sex', levels2=c(1,3))".
+    target_stats=LIST: The means that the statistics should have: numbers in formula order, or
+        NAME=NUMBER in any order. An offset takes none.
+    offset_coef=LIST: The coefficients of the offset() statistics, in order. -Inf forbids what one
+        counts.
+    no_loglik=True: Skip the log-likelihood, AIC and BIC.
+    start=FIT: Start from a saved fit's coefficients, matched by name. New terms start at 0.
+    time_limit=SECONDS: Stop after this long. A fit that has not converged by then is exit 3.
+    mc_error=SHARE: The largest Monte Carlo error of a coefficient, in standard errors. Default: 0.03.
+    max_t_ratio=T: Converged means every t-ratio under this, on 4/T^2 fresh effective draws. Default:
+        0.1.
+    loglik_error=UNITS: The largest Monte Carlo error of the log-likelihood. By default 0.05, or a
+        fiftieth of the root of the gain over the dyad-independent terms if that is more.
+    population=N: The number of people that an egocentric sample stands for.
+    group_sizes=LIST: Reweight the egos to the population's known group sizes, as in
+        sex:F=1200,sex:M=800.
+    rule=mean|first|second: Which side's reports of the ties between two sides to believe. Default:
+        mean.
+    weight=W: In place of a rule: the weight of the first side's reports, from 0 to 1.
+    sides=ATTR: The attribute whose two values, in sorted order, are the sides. The default is group.
+    impute=LIST: Temporal ERGM: fill in the missing ties of waves that a transition starts from. Any of
+        previous, next, 0 and 1, tried in turn.
     nodes=FILE: The node table of a network file: ids, then attributes.
     directed=True: Read a network file as directed.
     undirected=True: Read a network file as undirected.
@@ -422,6 +516,7 @@ def saom(
     *arguments: Any,
     conditional: Strings | None = None,
     offset_coef: Numbers | None = None,
+    fixed_rates: Numbers | None = None,
     uncentered: Strings | None = None,
     both_ways: bool | None = None,
     max_degree: int | None = None,
@@ -464,6 +559,8 @@ def saom(
         it for a set time. By default a lone dependent variable is conditioned on, unless actors join or
         leave.
     offset_coef=LIST: The coefficients of the offset() effects, in order.
+    fixed_rates=LIST: Basic rates to hold, by variable and then period, with NA for those to estimate.
+        The fit is then unconditional.
     uncentered=LIST: SAOM: the covariates to use as they are, not less their mean.
     both_ways=True: SAOM: allow changes up and down even in a period whose observed changes all go one
         way.
@@ -499,6 +596,8 @@ def simulate(
     constraints: str | None = None,
     nsim: int | None = None,
     networks: Path | bool | None = None,
+    steps: int | None = None,
+    impute: Strings | None = None,
     rates: Numbers | None = None,
     panels: Path | bool | None = None,
     uncentered: Strings | None = None,
@@ -536,8 +635,8 @@ def simulate(
     DATA FORMULA....
 
     An ERGM's draws are close to independent: the burn-in and the steps between them follow from how
-    fast the chains mix. An actor-oriented model runs each period from its observed wave, for a set
-    time.
+    fast the chains mix. A temporal ERGM draws each transition from its observed wave, or with `steps`
+    runs forward. An actor-oriented model runs each period from its observed wave, for a set time.
 
     The result has the tables summary (each statistic's mean and standard deviation), draws and, for an
     actor-oriented model, distances. `survey` writes an egocentric sample in their place.
@@ -550,6 +649,10 @@ def simulate(
     nsim=N: How many networks or runs to draw. With `panels` the default is 1. Default: 100.
     networks=FOLDER: Write the networks to a new folder, as edge lists with a manifest; `wave` K then
         picks one.
+    steps=K: Temporal ERGM: run on for K steps from the last wave, or from `wave`. With `networks`,
+        `nsim` is then 1 by default.
+    impute=LIST: Temporal ERGM: fill in the missing ties of waves that a transition starts from. Any of
+        previous, next, 0 and 1, tried in turn.
     rates=LIST: SAOM: the basic rates, by variable and then period, or one for each variable. With a
         fit, they replace its estimates.
     panels=FOLDER: SAOM: draw whole panels from the first wave on, and write them to a new folder that
@@ -592,6 +695,7 @@ def select(
     start: Any = None,
     conditional: Strings | None = None,
     uncentered: Strings | None = None,
+    fixed_rates: Strings | None = None,
     max_degree: Strings | None = None,
     both_ways: bool | None = None,
     model_type: Strings | None = None,
@@ -635,7 +739,8 @@ def select(
     nsim=N: The simulations behind each score test. By default, as for test.
     start=FIT: Start the baseline from a saved fit's coefficients.
     conditional=VARIABLE: As for saom.
-    uncentered=LIST: As for saom. The baseline must use these covariates.
+    uncentered=LIST: As for saom.
+    fixed_rates=LIST: As for saom.
     max_degree=N: As for saom.
     both_ways=True: As for saom.
     model_type=N: As for saom.
@@ -925,9 +1030,9 @@ def gof(
     plot() draws box plots of the simulated counts, with the observed ones as a line.
 
     statistics=LIST: Any of degree, idegree, odegree, b1degree, b2degree, espartners, dspartners,
-        distance, triadcensus, components (which brings ncomponents, their number) and behavior. Without
-        this or `terms`: the degrees, espartners (dspartners for two modes) and distance; for an actor-
-        oriented fit, also triadcensus and behavior.
+        distance, triadcensus, components (which brings ncomponents, their number), mixedtriadcensus and
+        behavior. Without this or `terms`: the degrees, espartners (dspartners for two modes) and
+        distance; for an actor-oriented fit, also triadcensus, mixedtriadcensus and behavior.
     terms=FORMULA: Terms or effects to compare, in the model or not. Each is a statistic of its own.
     by_period=True: Judge each period of an actor-oriented fit apart, not their sum.
     nsim=N: Simulations from each fit. By default 100, or 1000 for an actor-oriented one.
@@ -974,6 +1079,7 @@ def interpret(
     selection: Strings | None = None,
     influence: Strings | None = None,
     endowment: bool | None = None,
+    importance: bool | None = None,
     network: str | None = None,
     values: Numbers | None = None,
     raw: bool | None = None,
@@ -993,18 +1099,20 @@ def interpret(
     of the observed network. Its standard error is by the delta method, and allows for p moving with the
     coefficients.
 
-    An actor-oriented fit has no marginal effects, but the tables selection, influence and endowment if
-    they are asked for.
+    An actor-oriented fit has no marginal effects, but the tables selection, influence, endowment, and
+    importance with certainty, if they are asked for.
 
-    plot() draws the selection, influence or endowment table if one is asked for, or else the
-    coefficients.
+    plot() draws the selection, influence, importance or endowment table if one is asked for, or else
+    the coefficients.
 
     level=P: The intervals' confidence level, between 0 and 1. Default: 0.95.
     selection=VARIABLE: Tabulate how attractive a tie is, by ego's and alter's score on a covariate or
         behaviour.
     influence=BEHAVIOR: Tabulate how attractive each score is to ego, by the score of ego's alters.
     endowment=True: Tabulate what making and breaking a tie is worth, reciprocated or not.
-    network=NAME: The network that those tables are about, if the fit has several.
+    importance=True: Tabulate each effect's relative importance for the actors' choices, in each period.
+    network=NAME: The network that the selection, influence and endowment tables are about, if the fit
+        has several.
     values=LIST: The scores to tabulate. By default the whole numbers in the variable's range.
     raw=True: Do not centre the scores, as older papers did not. This shifts the table.
     mean_similarity=MEAN: Centre similarity on this, not on the data's mean.

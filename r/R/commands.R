@@ -22,8 +22,8 @@ data <- function(
 
 stats <- function(
   ..., data = NULL, uncentered = NULL, both_ways = NULL, max_degree = NULL, model_type = NULL,
-  free_overlap = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
-  wave = NULL, encoding = NULL, threads = NULL, out = NULL, progress = NULL
+  free_overlap = NULL, impute = NULL, nodes = NULL, directed = NULL, undirected = NULL,
+  network = NULL, wave = NULL, encoding = NULL, threads = NULL, out = NULL, progress = NULL
 ) {
   invoke("stats", list(...), environment())
 }
@@ -63,41 +63,52 @@ ergm <- function(
   ..., data = NULL, method = NULL, constraints = NULL, target_stats = NULL, offset_coef = NULL,
   no_loglik = NULL, start = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL,
   loglik_error = NULL, population = NULL, group_sizes = NULL, rule = NULL, weight = NULL,
-  sides = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
-  encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
+  sides = NULL, impute = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
+  wave = NULL, encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
   no_data = NULL, progress = NULL
 ) {
   invoke("ergm", list(...), environment())
 }
 
+tergm <- function(
+  ..., data = NULL, method = NULL, constraints = NULL, target_stats = NULL, offset_coef = NULL,
+  no_loglik = NULL, start = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL,
+  loglik_error = NULL, population = NULL, group_sizes = NULL, rule = NULL, weight = NULL,
+  sides = NULL, impute = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
+  wave = NULL, encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
+  no_data = NULL, progress = NULL
+) {
+  invoke("tergm", list(...), environment())
+}
+
 saom <- function(
-  ..., data = NULL, conditional = NULL, offset_coef = NULL, uncentered = NULL, both_ways = NULL,
-  max_degree = NULL, model_type = NULL, free_overlap = NULL, start = NULL, time_limit = NULL,
-  mc_error = NULL, max_t_ratio = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, encoding = NULL, each = NULL, seed = NULL, threads = NULL,
-  plot = NULL, out = NULL, no_data = NULL, progress = NULL
+  ..., data = NULL, conditional = NULL, offset_coef = NULL, fixed_rates = NULL, uncentered = NULL,
+  both_ways = NULL, max_degree = NULL, model_type = NULL, free_overlap = NULL, start = NULL,
+  time_limit = NULL, mc_error = NULL, max_t_ratio = NULL, nodes = NULL, directed = NULL,
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, each = NULL, seed = NULL,
+  threads = NULL, plot = NULL, out = NULL, no_data = NULL, progress = NULL
 ) {
   invoke("saom", list(...), environment())
 }
 
 simulate <- function(
-  ..., data = NULL, coef = NULL, constraints = NULL, nsim = NULL, networks = NULL, rates = NULL,
-  panels = NULL, uncentered = NULL, both_ways = NULL, max_degree = NULL, model_type = NULL,
-  free_overlap = NULL, survey = NULL, egos = NULL, oversample = NULL, duration = NULL, nodes = NULL,
-  directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL, seed = NULL,
-  threads = NULL, shard = NULL, slurm = NULL, sbatch = NULL, no_submit = NULL, plot = NULL,
-  out = NULL, progress = NULL
+  ..., data = NULL, coef = NULL, constraints = NULL, nsim = NULL, networks = NULL, steps = NULL,
+  impute = NULL, rates = NULL, panels = NULL, uncentered = NULL, both_ways = NULL,
+  max_degree = NULL, model_type = NULL, free_overlap = NULL, survey = NULL, egos = NULL,
+  oversample = NULL, duration = NULL, nodes = NULL, directed = NULL, undirected = NULL,
+  network = NULL, wave = NULL, encoding = NULL, seed = NULL, threads = NULL, shard = NULL,
+  slurm = NULL, sbatch = NULL, no_submit = NULL, plot = NULL, out = NULL, progress = NULL
 ) {
   invoke("simulate", list(...), environment())
 }
 
 select <- function(
   ..., data = NULL, candidates = NULL, alpha = NULL, nsim = NULL, start = NULL, conditional = NULL,
-  uncentered = NULL, max_degree = NULL, both_ways = NULL, model_type = NULL, free_overlap = NULL,
-  constraints = NULL, no_loglik = NULL, offset_coef = NULL, time_limit = NULL, mc_error = NULL,
-  max_t_ratio = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
-  encoding = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL, no_data = NULL,
-  progress = NULL
+  uncentered = NULL, fixed_rates = NULL, max_degree = NULL, both_ways = NULL, model_type = NULL,
+  free_overlap = NULL, constraints = NULL, no_loglik = NULL, offset_coef = NULL, time_limit = NULL,
+  mc_error = NULL, max_t_ratio = NULL, nodes = NULL, directed = NULL, undirected = NULL,
+  network = NULL, wave = NULL, encoding = NULL, seed = NULL, threads = NULL, plot = NULL,
+  out = NULL, no_data = NULL, progress = NULL
 ) {
   invoke("select", list(...), environment())
 }
@@ -156,9 +167,9 @@ test <- function(
 }
 
 interpret <- function(
-  ..., level = NULL, selection = NULL, influence = NULL, endowment = NULL, network = NULL,
-  values = NULL, raw = NULL, mean_similarity = NULL, alters = NULL, period = NULL, threads = NULL,
-  plot = NULL, out = NULL, progress = NULL
+  ..., level = NULL, selection = NULL, influence = NULL, endowment = NULL, importance = NULL,
+  network = NULL, values = NULL, raw = NULL, mean_similarity = NULL, alters = NULL, period = NULL,
+  threads = NULL, plot = NULL, out = NULL, progress = NULL
 ) {
   invoke("interpret", list(...), environment())
 }

@@ -12,10 +12,10 @@ ergm(
   ..., data = NULL, method = NULL, constraints = NULL, target_stats = NULL,
   offset_coef = NULL, no_loglik = NULL, start = NULL, time_limit = NULL,
   mc_error = NULL, max_t_ratio = NULL, loglik_error = NULL, population = NULL,
-  group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL, nodes = NULL,
-  directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
-  each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL, no_data = NULL,
-  progress = NULL
+  group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL, impute = NULL,
+  nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
+  encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
+  no_data = NULL, progress = NULL
 )
 }
 \arguments{
@@ -36,6 +36,7 @@ ergm(
 \item{rule}{Which side's reports of the ties between two sides to believe. One of \code{"mean"}, \code{"first"}, \code{"second"}. Default: \code{mean}.}
 \item{weight}{In place of a rule: the weight of the first side's reports, from 0 to 1.}
 \item{sides}{The attribute whose two values, in sorted order, are the sides. The default is group.}
+\item{impute}{Temporal ERGM: fill in the missing ties of waves that a transition starts from. Any of previous, next, 0 and 1, tried in turn.}
 \item{nodes}{The node table of a network file: ids, then attributes. A path, or a data frame.}
 \item{directed}{Read a network file as directed. \code{TRUE} or \code{FALSE}.}
 \item{undirected}{Read a network file as undirected. \code{TRUE} or \code{FALSE}.}

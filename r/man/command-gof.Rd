@@ -11,7 +11,7 @@ gof(
 }
 \arguments{
 \item{\dots}{The arguments, in order: \code{FIT...}. See \link{tiewise-package} for the objects that may stand for arguments and options.}
-\item{statistics}{Any of degree, idegree, odegree, b1degree, b2degree, espartners, dspartners, distance, triadcensus, components (which brings ncomponents, their number) and behavior. Without this or \code{terms}: the degrees, espartners (dspartners for two modes) and distance; for an actor-oriented fit, also triadcensus and behavior.}
+\item{statistics}{Any of degree, idegree, odegree, b1degree, b2degree, espartners, dspartners, distance, triadcensus, components (which brings ncomponents, their number), mixedtriadcensus and behavior. Without this or \code{terms}: the degrees, espartners (dspartners for two modes) and distance; for an actor-oriented fit, also triadcensus, mixedtriadcensus and behavior.}
 \item{terms}{Terms or effects to compare, in the model or not. Each is a statistic of its own. A formula, or its text.}
 \item{by_period}{Judge each period of an actor-oriented fit apart, not their sum. \code{TRUE} or \code{FALSE}.}
 \item{nsim}{Simulations from each fit. By default 100, or 1000 for an actor-oriented one.}

@@ -7,12 +7,12 @@
 The result has the tables coefficients, rates and, for test() effects, score_tests; and the values converged and max_convergence. Save it with \code{out} for the commands that check, interpret and report a fit.}
 \usage{
 saom(
-  ..., data = NULL, conditional = NULL, offset_coef = NULL, uncentered = NULL,
-  both_ways = NULL, max_degree = NULL, model_type = NULL, free_overlap = NULL,
-  start = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL, nodes = NULL,
-  directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
-  each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL, no_data = NULL,
-  progress = NULL
+  ..., data = NULL, conditional = NULL, offset_coef = NULL, fixed_rates = NULL,
+  uncentered = NULL, both_ways = NULL, max_degree = NULL, model_type = NULL,
+  free_overlap = NULL, start = NULL, time_limit = NULL, mc_error = NULL,
+  max_t_ratio = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
+  wave = NULL, encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL,
+  out = NULL, no_data = NULL, progress = NULL
 )
 }
 \arguments{
@@ -20,6 +20,7 @@ saom(
 \item{data}{DATA, if it is neither the first argument nor before the \code{~}.}
 \item{conditional}{Run each period until this variable has changed as much as observed; none runs it for a set time. By default a lone dependent variable is conditioned on, unless actors join or leave.}
 \item{offset_coef}{The coefficients of the offset() effects, in order.}
+\item{fixed_rates}{Basic rates to hold, by variable and then period, with NA for those to estimate. The fit is then unconditional.}
 \item{uncentered}{SAOM: the covariates to use as they are, not less their mean.}
 \item{both_ways}{SAOM: allow changes up and down even in a period whose observed changes all go one way. \code{TRUE} or \code{FALSE}.}
 \item{max_degree}{SAOM: nobody may name more than this many others.}

@@ -8,12 +8,12 @@ The result is the last fit, which \code{out} saves for the other commands, with 
 \usage{
 select(
   ..., data = NULL, candidates = NULL, alpha = NULL, nsim = NULL, start = NULL,
-  conditional = NULL, uncentered = NULL, max_degree = NULL, both_ways = NULL,
-  model_type = NULL, free_overlap = NULL, constraints = NULL, no_loglik = NULL,
-  offset_coef = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL,
-  nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
-  encoding = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL, no_data = NULL,
-  progress = NULL
+  conditional = NULL, uncentered = NULL, fixed_rates = NULL, max_degree = NULL,
+  both_ways = NULL, model_type = NULL, free_overlap = NULL, constraints = NULL,
+  no_loglik = NULL, offset_coef = NULL, time_limit = NULL, mc_error = NULL,
+  max_t_ratio = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
+  wave = NULL, encoding = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
+  no_data = NULL, progress = NULL
 )
 }
 \arguments{
@@ -24,7 +24,8 @@ select(
 \item{nsim}{The simulations behind each score test. By default, as for test.}
 \item{start}{Start the baseline from a saved fit's coefficients. A fit, or the path of one.}
 \item{conditional}{As for saom.}
-\item{uncentered}{As for saom. The baseline must use these covariates.}
+\item{uncentered}{As for saom.}
+\item{fixed_rates}{As for saom.}
 \item{max_degree}{As for saom.}
 \item{both_ways}{As for saom. \code{TRUE} or \code{FALSE}.}
 \item{model_type}{As for saom.}

@@ -2,17 +2,18 @@
 \name{command-simulate}
 \alias{simulate}
 \title{Draw networks or panels from a fit, or from formulas with given coefficients}
-\description{An ERGM's draws are close to independent: the burn-in and the steps between them follow from how fast the chains mix. An actor-oriented model runs each period from its observed wave, for a set time.
+\description{An ERGM's draws are close to independent: the burn-in and the steps between them follow from how fast the chains mix. A temporal ERGM draws each transition from its observed wave, or with \code{steps} runs forward. An actor-oriented model runs each period from its observed wave, for a set time.
 
 The result has the tables summary (each statistic's mean and standard deviation), draws and, for an actor-oriented model, distances. \code{survey} writes an egocentric sample in their place.}
 \usage{
 simulate(
   ..., data = NULL, coef = NULL, constraints = NULL, nsim = NULL, networks = NULL,
-  rates = NULL, panels = NULL, uncentered = NULL, both_ways = NULL, max_degree = NULL,
-  model_type = NULL, free_overlap = NULL, survey = NULL, egos = NULL, oversample = NULL,
-  duration = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
-  wave = NULL, encoding = NULL, seed = NULL, threads = NULL, shard = NULL, slurm = NULL,
-  sbatch = NULL, no_submit = NULL, plot = NULL, out = NULL, progress = NULL
+  steps = NULL, impute = NULL, rates = NULL, panels = NULL, uncentered = NULL,
+  both_ways = NULL, max_degree = NULL, model_type = NULL, free_overlap = NULL,
+  survey = NULL, egos = NULL, oversample = NULL, duration = NULL, nodes = NULL,
+  directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
+  seed = NULL, threads = NULL, shard = NULL, slurm = NULL, sbatch = NULL,
+  no_submit = NULL, plot = NULL, out = NULL, progress = NULL
 )
 }
 \arguments{
@@ -22,6 +23,8 @@ simulate(
 \item{constraints}{Limits on the networks, such as "bd(maxout=3) + blocks('sex', levels2=c(1,3))". A formula, or its text.}
 \item{nsim}{How many networks or runs to draw. With \code{panels} the default is 1. Default: \code{100}.}
 \item{networks}{Write the networks to a new folder, as edge lists with a manifest; \code{wave} K then picks one. \code{TRUE} keeps the data set in the result instead.}
+\item{steps}{Temporal ERGM: run on for K steps from the last wave, or from \code{wave}. With \code{networks}, \code{nsim} is then 1 by default.}
+\item{impute}{Temporal ERGM: fill in the missing ties of waves that a transition starts from. Any of previous, next, 0 and 1, tried in turn.}
 \item{rates}{SAOM: the basic rates, by variable and then period, or one for each variable. With a fit, they replace its estimates.}
 \item{panels}{SAOM: draw whole panels from the first wave on, and write them to a new folder that saom reads. Several become its groups. \code{TRUE} keeps the data set in the result instead.}
 \item{uncentered}{SAOM: the covariates to use as they are, not less their mean.}

@@ -2,13 +2,13 @@
 \name{command-stats}
 \alias{stats}
 \title{Count a formula's statistics on a network}
-\description{Gives the observed value of each statistic in one or more ERGM formulas, as summary() does in R. The table `statistics` has the columns term, value and meaning. A missing tie counts as absent.
+\description{Gives the observed value of each statistic in one or more ERGM formulas, as summary() does in R. The table `statistics` has the columns term, value and meaning. A missing tie counts as absent. They are summed over groups, and with an operator such as Form() over the transitions between waves.
 
 Formulas that start with a variable of two or more waves are actor-oriented, unless \code{wave} is given. Their statistics are the targets of the method of moments, summed over periods, and the table `rates` has each period's distance.}
 \usage{
 stats(
   ..., data = NULL, uncentered = NULL, both_ways = NULL, max_degree = NULL,
-  model_type = NULL, free_overlap = NULL, nodes = NULL, directed = NULL,
+  model_type = NULL, free_overlap = NULL, impute = NULL, nodes = NULL, directed = NULL,
   undirected = NULL, network = NULL, wave = NULL, encoding = NULL, threads = NULL,
   out = NULL, progress = NULL
 )
@@ -21,6 +21,7 @@ stats(
 \item{max_degree}{SAOM: nobody may name more than this many others.}
 \item{model_type}{SAOM: who decides on an undirected tie. 2, the default: one actor; 3: with consent; 4 to 6: of a pair that meets, one, both, or the two jointly.}
 \item{free_overlap}{SAOM: do not keep dependent networks nested or disjoint because they are so at every wave. \code{TRUE} or \code{FALSE}.}
+\item{impute}{Temporal ERGM: fill in the missing ties of waves that a transition starts from. Any of previous, next, 0 and 1, tried in turn.}
 \item{nodes}{The node table of a network file: ids, then attributes. A path, or a data frame.}
 \item{directed}{Read a network file as directed. \code{TRUE} or \code{FALSE}.}
 \item{undirected}{Read a network file as undirected. \code{TRUE} or \code{FALSE}.}

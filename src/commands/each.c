@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "commands/fit_file.h"
+#include "io/held.h"
 #include "table/stack.h"
 
 typedef struct {
@@ -11,6 +13,7 @@ typedef struct {
     const tw_data *data;
     tw_result **parts;
     tw_status *statuses;
+    tw_held start; /* the file of --start, read once for all the groups; its name is NULL if there is none */
 } batch;
 
 /* What a group's run has in place of the caller's callbacks, which only the calling thread may use. */
@@ -50,7 +53,7 @@ static tw_status finish_part(tw_result *part, tw_status status, uint64_t seed, c
 static tw_status fit_group(void *context, size_t group, int worker)
 {
     (void)worker;
-    const batch *self = context;
+    batch *self = context;
     tw_run *whole = self->request->run;
     TW_CHECK(tw_result_new(self->command->name, &self->parts[group]));
     listener hearing = {.whole = whole, .part = self->parts[group]};
@@ -61,8 +64,8 @@ static tw_status fit_group(void *context, size_t group, int worker)
     tw_run_start(&run, tw_rng_bits(&rng) >> 33, share > 0 ? (int)share : 1,
                  &(tw_callbacks){.user = &hearing, .message = keep_message, .interrupted = is_interrupted});
     memcpy(run.outputs, whole->outputs, sizeof run.outputs);
-    run.held = whole->held;
     run.encoding = whole->encoding;
+    run.held = self->start.name != NULL ? &self->start : whole->held;
     run.inputs = whole->inputs;
     tw_arena arena = {0};
     tw_error problem = {""};
@@ -128,9 +131,27 @@ static tw_status gather(const batch *self, tw_result *result, tw_error *err)
     return request->keeps_data ? tw_data_pack(data, &result->data) : TW_OK;
 }
 
+static tw_status hold_start(batch *self, tw_result **owned, tw_error *err)
+{
+    const tw_request *request = self->request;
+    const char *path = NULL;
+    for (const tw_option *option = self->command->options; option != NULL && option->name != NULL; option++) {
+        if (strcmp(option->name, "start") == 0) {
+            path = *(const char *const *)((const char *)request->options + option->offset);
+        }
+    }
+    if (path == NULL || tw_held_find(request->run, path) != NULL) {
+        return TW_OK;
+    }
+    TW_CHECK(tw_fit_file_read(request, path, true, owned, err));
+    self->start = (tw_held){request->run->held, path, TW_HELD_RESULT, .result = *owned};
+    return TW_OK;
+}
+
 tw_status tw_run_each(const tw_command *command, const tw_request *request, tw_result *result, tw_error *err)
 {
     tw_status status = TW_OK;
+    tw_result *start = NULL;
     batch self = {.command = command, .request = request};
     if (request->figure != NULL) {
         return tw_fail(
@@ -148,10 +169,12 @@ tw_status tw_run_each(const tw_command *command, const tw_request *request, tw_r
     }
     self.parts = tw_arena_alloc(request->arena, count, sizeof(tw_result *));
     TW_CHECK(self.parts != NULL ? TW_NEW(request->arena, self.statuses, count) : TW_NO_MEMORY);
+    TW_TRY(hold_start(&self, &start, err));
     tw_run_stage(request->run, "Fitting the groups", (double)count);
     TW_TRY(tw_parallel(request->run, count, fit_group, &self));
     TW_TRY(gather(&self, result, err));
 done:
+    tw_result_destroy(start);
     for (size_t g = 0; g < count; g++) {
         tw_result_destroy(self.parts[g]);
     }

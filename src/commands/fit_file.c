@@ -78,6 +78,10 @@ static tw_status read_file(const tw_request *request, const char *path, bool who
     const char *group = path[length] == '#' ? path + length + 1 : NULL;
     TW_CHECK(tw_printf(request->arena, &file, "%.*s", (int)length, path));
     TW_CHECK(tw_input_check(request->run, file, err));
+    if (held != NULL && held->kind == TW_HELD_RESULT && request->group_name != NULL &&
+        tw_result_is_each(held->result)) {
+        return tw_fit_of_group(held->result, file, request->group_name, out, err);
+    }
     TW_CHECK(held != NULL ? copy_held(held, out, err) : tw_result_read(file, out, err));
     if (tw_result_is_each(*out) || group != NULL) {
         return narrow(file, group != NULL ? group : request->group_name, whole, out, err);

@@ -142,10 +142,12 @@ done:
 static const tw_option options[] = {
     {TW_FIELD(tw_gof_options, statistics), .type = TW_OPTION_STRINGS, .value = "LIST",
      .doc = "Any of degree, idegree, odegree, b1degree, b2degree, espartners, dspartners, distance, "
-            "triadcensus, components (which brings ncomponents, their number) and behavior. Without this or "
+            "triadcensus, components (which brings ncomponents, their number), mixedtriadcensus and "
+            "behavior. Without this or "
             "--terms: the degrees, "
             "espartners "
-            "(dspartners for two modes) and distance; for an actor-oriented fit, also triadcensus and "
+            "(dspartners for two modes) and distance; for an actor-oriented fit, also triadcensus, "
+            "mixedtriadcensus and "
             "behavior."},
     {TW_FIELD(tw_gof_options, terms), .type = TW_OPTION_STRING, .value = "FORMULA",
      .doc = "Terms or effects to compare, in the model or not. Each is a statistic of its own."},

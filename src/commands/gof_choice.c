@@ -47,6 +47,16 @@ static bool is_behavior(const char *name)
     return strcmp(name, "behavior") == 0 || strcmp(name, "behaviour") == 0;
 }
 
+static bool is_mixed(const char *name)
+{
+    return strcmp(name, TW_MIXED_TRIADS) == 0;
+}
+
+static bool has_mixed_triads(const tw_gof_subject *subject, unsigned kinds)
+{
+    return subject->over_time && subject->network_count > 1 && (kinds & ONE_MODE) != 0;
+}
+
 static void select_measure(tw_gof_choice *chosen, tw_measure measure)
 {
     for (size_t s = 0; s < chosen->count; s++) {
@@ -58,10 +68,17 @@ static void select_measure(tw_gof_choice *chosen, tw_measure measure)
         (tw_gof_statistic){.name = MEASURES[measure].name, .measure = measure};
 }
 
-static tw_status refuse_statistic(const char *name, unsigned kind, bool has_behavior, tw_error *err)
+static tw_status refuse_statistic(const char *name, unsigned kind, const tw_gof_subject *subject,
+                                  tw_error *err)
 {
+    const bool has_behavior = subject->has_behavior;
     tw_nearest nearest = {.typed = name};
-    if (is_behavior(name) || (find_measure(name) < TW_MEASURES && kind == 0)) {
+    if (is_mixed(name)) {
+        tw_error_set(err,
+                     "The statistic '%s' needs an actor-oriented fit of two dependent networks, one of them "
+                     "with one mode.",
+                     name);
+    } else if (is_behavior(name) || (find_measure(name) < TW_MEASURES && kind == 0)) {
         tw_error_set(err, "The statistic '%s' needs a fit with a dependent %s.", name,
                      is_behavior(name) ? "behaviour" : "network");
     } else if (find_measure(name) < TW_MEASURES) {
@@ -75,6 +92,7 @@ static tw_status refuse_statistic(const char *name, unsigned kind, bool has_beha
             tw_nearest_offer(&nearest, MEASURES[measure].name);
         }
         tw_nearest_offer(&nearest, "behavior");
+        tw_nearest_offer(&nearest, TW_MIXED_TRIADS);
         tw_suggest(err, &nearest);
     }
     tw_error_append(err, " This %s has ", has_behavior ? "fit" : "network");
@@ -83,7 +101,9 @@ static tw_status refuse_statistic(const char *name, unsigned kind, bool has_beha
             tw_error_append(err, "%s, ", MEASURES[measure].name);
         }
     }
-    tw_error_append(err, "%sand any model terms given with --terms.", has_behavior ? "behavior, " : "");
+    tw_error_append(err, "%s%sand any model terms given with --terms.",
+                    has_mixed_triads(subject, kind) ? TW_MIXED_TRIADS ", " : "",
+                    has_behavior ? "behavior, " : "");
     return TW_BAD_INPUT;
 }
 
@@ -97,13 +117,23 @@ static bool wants_defaults(const tw_gof_options *options)
     return options->statistics.count == 0 && options->terms == NULL;
 }
 
+static bool wants(const tw_gof_options *options, bool (*is_it)(const char *name))
+{
+    bool wanted = wants_defaults(options);
+    for (size_t s = 0; s < options->statistics.count; s++) {
+        wanted |= is_it(options->statistics.items[s]);
+    }
+    return wanted;
+}
+
 bool tw_gof_wants_behaviors(const tw_gof_options *options)
 {
-    bool wants = wants_defaults(options);
-    for (size_t s = 0; s < options->statistics.count; s++) {
-        wants |= is_behavior(options->statistics.items[s]);
-    }
-    return wants;
+    return wants(options, is_behavior);
+}
+
+bool tw_gof_wants_mixed_triads(const tw_gof_options *options)
+{
+    return wants(options, is_mixed);
 }
 
 static tw_status choose_for(tw_frame frame, bool over_time, const tw_gof_options *options,
@@ -147,9 +177,10 @@ tw_status tw_gof_choose(const tw_gof_subject *subject, const tw_gof_options *opt
     for (size_t s = 0; s < options->statistics.count; s++) {
         const char *name = options->statistics.items[s];
         const tw_measure measure = find_measure(name);
-        if (measure < TW_MEASURES ? !(MEASURES[measure].kinds & kinds)
-                                  : !(is_behavior(name) && subject->has_behavior)) {
-            return refuse_statistic(name, kinds, subject->has_behavior, err);
+        const bool of_panel = (is_behavior(name) && subject->has_behavior) ||
+                              (is_mixed(name) && has_mixed_triads(subject, kinds));
+        if (measure < TW_MEASURES ? !(MEASURES[measure].kinds & kinds) : !of_panel) {
+            return refuse_statistic(name, kinds, subject, err);
         }
     }
     return TW_OK;

@@ -24,6 +24,10 @@ tw_status tw_gof_choose(const tw_gof_subject *subject, const tw_gof_options *opt
 /* Whether they ask for the levels of the behaviours, by name or by default. */
 bool tw_gof_wants_behaviors(const tw_gof_options *options);
 
+/* The same for the mixed triad census of each pair of networks. */
+#define TW_MIXED_TRIADS "mixedtriadcensus"
+bool tw_gof_wants_mixed_triads(const tw_gof_options *options);
+
 bool tw_gof_is_measure(const char *name);
 
 #endif

@@ -5,6 +5,7 @@
 #include "saom/extend.h"
 #include "saom/gof.h"
 #include "saom/lookup.h"
+#include "saom/mixed_triads.h"
 
 enum { DEFAULT_RUNS = 1000 };
 
@@ -45,7 +46,7 @@ static tw_status add_behavior(plan *self, size_t v)
     add_statistic(self,
                   (tw_gof_statistic){"behavior", .count = levels, .ordered = true,
                                      .variable = panel->variables[v].name},
-                  (tw_gof_source){TW_OF_SCORES, v, range.lowest}, names);
+                  (tw_gof_source){TW_OF_SCORES, v, .lowest = range.lowest}, names);
     return TW_OK;
 }
 
@@ -53,6 +54,7 @@ static tw_status add_behavior(plan *self, size_t v)
 typedef struct {
     const char *networks[TW_MOST_DEPENDENTS], *behaviors[TW_MOST_DEPENDENTS];
     size_t network_count, behavior_count;
+    bool mixed_triads;
     tw_gof_choice choices[TW_MOST_DEPENDENTS]; /* by network */
 } agenda;
 
@@ -67,6 +69,7 @@ static tw_status make_agenda(const tw_panel *panel, const tw_gof_options *option
             out->behaviors[out->behavior_count++] = v->name;
         }
     }
+    out->mixed_triads = tw_gof_wants_mixed_triads(options);
     const tw_gof_subject subject = {frames, out->network_count, out->network_count < panel->dependents, true};
     return tw_gof_choose(&subject, options, out->choices, err);
 }
@@ -74,6 +77,24 @@ static tw_status make_agenda(const tw_panel *panel, const tw_gof_options *option
 static tw_status refuse_unlike(tw_error *err)
 {
     return tw_fail(err, TW_BAD_INPUT, "The fits must have the same dependent variables and periods.");
+}
+
+/* Of a one-mode network with each other network. */
+static tw_status add_mixed_triads(plan *self, const agenda *wanted, size_t first, tw_error *err)
+{
+    const tw_panel *panel = &self->extended.model->panel;
+    for (size_t k = 0; k < wanted->network_count && panel->variables[first].sort != TW_FOR_TWO_MODE; k++) {
+        const size_t second = tw_panel_find(panel, wanted->networks[k], TW_NETWORK_VARIABLE);
+        tw_gof_statistic statistic = {TW_MIXED_TRIADS, .count = TW_MIXED_TRIAD_TYPES};
+        TW_CHECK(second < panel->dependents ? TW_OK : refuse_unlike(err));
+        if (second != first) {
+            TW_CHECK(tw_printf(self->arena, &statistic.variable, "%s and %s", panel->variables[first].name,
+                               wanted->networks[k]));
+            add_statistic(self, statistic, (tw_gof_source){TW_OF_MIXED_TRIADS, first, .second = second},
+                          tw_mixed_triad_names);
+        }
+    }
+    return TW_OK;
 }
 
 static tw_status add_variables(plan *self, const agenda *wanted, tw_error *err)
@@ -85,8 +106,9 @@ static tw_status add_variables(plan *self, const agenda *wanted, tw_error *err)
         for (size_t m = 0; m < wanted->choices[k].count; m++) {
             tw_gof_statistic statistic = wanted->choices[k].measures[m];
             statistic.variable = wanted->network_count > 1 ? wanted->networks[k] : NULL;
-            add_statistic(self, statistic, (tw_gof_source){TW_OF_GRAPH, v, 0}, NULL);
+            add_statistic(self, statistic, (tw_gof_source){TW_OF_GRAPH, .place = v}, NULL);
         }
+        TW_CHECK(wanted->mixed_triads ? add_mixed_triads(self, wanted, v, err) : TW_OK);
     }
     for (size_t k = 0; k < wanted->behavior_count; k++) {
         const size_t v = tw_panel_find(panel, wanted->behaviors[k], TW_SCORE_VARIABLE);
@@ -102,8 +124,8 @@ static tw_status add_effects(plan *self, const tw_saom_extension *first, tw_erro
         const char *const *name = &first->model->names[first->places[k]];
         const size_t place = tw_saom_find_effect(model, *name);
         TW_CHECK(place < model->count ? TW_OK : refuse_unlike(err));
-        add_statistic(self, (tw_gof_statistic){*name, .count = 1}, (tw_gof_source){TW_OF_EFFECT, place, 0},
-                      name);
+        add_statistic(self, (tw_gof_statistic){*name, .count = 1},
+                      (tw_gof_source){TW_OF_EFFECT, .place = place}, name);
     }
     return TW_OK;
 }
@@ -119,7 +141,8 @@ static tw_status make_plan(const tw_saved_fit *saved, const tw_gof_options *opti
                                     : TW_OK);
     self->periods = options->by_period ? panel->period_count : 0;
     const tw_panel *order = &first->extended.model->panel;
-    const size_t most = (order->dependents * TW_MEASURES + first->extended.count) * (self->periods + 1);
+    const size_t most =
+        (order->dependents * (TW_MEASURES + order->dependents) + first->extended.count) * (self->periods + 1);
     TW_CHECK(TW_NEW(self->arena, self->statistics, most));
     TW_CHECK(TW_NEW(self->arena, self->sources, most));
     TW_CHECK(TW_NEW(self->arena, self->bin_names, most));

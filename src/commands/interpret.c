@@ -53,7 +53,7 @@ static tw_status run(const tw_request *request, tw_result *result, tw_error *err
 {
     const tw_interpret_options *given = request->options;
     const double level = given->level;
-    const bool tabulates = given->selection != NULL || given->influence != NULL || given->endowment;
+    const bool tabulates = tw_asks_for_saom_readings(given);
     if (!(level > 0 && level < 1)) {
         return tw_fail(err, TW_BAD_INPUT,
                        "--level must lie between 0 and 1, not %s. A 95%% interval is --level 0.95.",
@@ -138,8 +138,11 @@ static const tw_option options[] = {
      .doc = "Tabulate how attractive each score is to ego, by the score of ego's alters."},
     {TW_FIELD(tw_interpret_options, endowment), .type = TW_OPTION_FLAG,
      .doc = "Tabulate what making and breaking a tie is worth, reciprocated or not."},
+    {TW_FIELD(tw_interpret_options, importance), .type = TW_OPTION_FLAG,
+     .doc = "Tabulate each effect's relative importance for the actors' choices, in each period."},
     {TW_FIELD(tw_interpret_options, network), .type = TW_OPTION_STRING, .value = "NAME",
-     .doc = "The network that those tables are about, if the fit has several."},
+     .doc =
+         "The network that the selection, influence and endowment tables are about, if the fit has several."},
     {TW_FIELD(tw_interpret_options, values), .type = TW_OPTION_REALS, .value = "LIST",
      .doc = "The scores to tabulate. By default the whole numbers in the variable's range."},
     {TW_FIELD(tw_interpret_options, raw), .type = TW_OPTION_FLAG,
@@ -167,9 +170,10 @@ const tw_command tw_interpret_command = {
            "observed "
            "network. Its standard error is by the delta method, and allows for p moving with the "
            "coefficients.\nAn actor-oriented fit has no marginal effects, but the tables selection, "
-           "influence and endowment if they are asked for.",
+           "influence, endowment, and importance with certainty, if they are asked for.",
     .example = "tiewise interpret fit.json --level 0.9",
-    .plot = "the selection, influence or endowment table if one is asked for, or else the coefficients",
+    .plot = "the selection, influence, importance or endowment table if one is asked for, or else the "
+            "coefficients",
     .options = options,
     .options_size = sizeof(tw_interpret_options),
     .run = run,

@@ -1,9 +1,11 @@
 #include <math.h>
 
 #include "commands/interpret.h"
+#include "report/importance.h"
 #include "report/plots.h"
 #include "report/text.h"
 #include "saom/endowment.h"
+#include "saom/importance.h"
 #include "saom/lookup.h"
 #include "saom/score_table.h"
 
@@ -70,12 +72,12 @@ tw_status tw_interpret_saom(const tw_request *request, const tw_saved_fit *saved
 {
     const tw_interpret_options *given = request->options;
     TW_CHECK(refuse_strays(request, err));
-    if (given->selection == NULL && given->influence == NULL && !given->endowment) {
+    if (!tw_asks_for_saom_readings(given)) {
         return TW_OK;
     }
     if (saved->kind != TW_OR_SAOM) {
         return tw_fail(err, TW_BAD_INPUT,
-                       "--selection, --influence and --endowment are for actor-oriented fits.");
+                       "--selection, --influence, --endowment and --importance are for actor-oriented fits.");
     }
     TW_CHECK(check_against_data(given, &saved->saom->panel, err));
     tw_score_table_request table = {
@@ -95,6 +97,7 @@ tw_status tw_interpret_saom(const tw_request *request, const tw_saved_fit *saved
     }
     TW_CHECK(given->influence != NULL ? tw_result_add_number(result, "alters", TW_INTEGER, table.alters)
                                       : TW_OK);
+    TW_CHECK(given->importance ? tw_saom_importance(saved->saom, &saved->fit, request->run, result) : TW_OK);
     return given->endowment ? tw_saom_endowment(saved->saom, &saved->fit, given->network, table.period,
                                                 given->level, result, err)
                             : TW_OK;
@@ -114,7 +117,8 @@ static size_t list_panels(const tw_result *result, tw_score_panel panels[2])
 bool tw_has_saom_readings(const tw_result *result)
 {
     tw_score_panel panels[2];
-    return list_panels(result, panels) > 0 || tw_result_get_table(result, "endowment") != NULL;
+    return list_panels(result, panels) > 0 || tw_result_get_table(result, "endowment") != NULL ||
+           tw_result_get_table(result, "importance") != NULL;
 }
 
 tw_status tw_plot_saom_readings(tw_figure *figure, const tw_result *result, tw_error *err)
@@ -124,6 +128,9 @@ tw_status tw_plot_saom_readings(tw_figure *figure, const tw_result *result, tw_e
     const size_t count = list_panels(result, panels);
     if (count > 0) {
         return tw_plot_scores(figure, panels, count, level);
+    }
+    if (tw_result_get_table(result, "importance") != NULL) {
+        return tw_plot_importance(figure, result);
     }
     tw_status status = TW_OK;
     tw_arena arena = {0};
@@ -226,5 +233,5 @@ tw_status tw_show_saom_readings(tw_text *out, const tw_result *result)
         tw_show_gap(out);
         tw_show_paragraph(out, "%s", tw_result_get_text(result, "endowment_reading"));
     }
-    return TW_OK;
+    return tw_result_get_table(result, "importance") != NULL ? tw_show_importance(out, result) : TW_OK;
 }

@@ -6,8 +6,10 @@
 #include "commands/interpret.h"
 #include "commands/report.h"
 #include "commands/saom_options.h"
+#include "report/importance.h"
 #include "report/text.h"
 #include "saom/endowment.h"
+#include "saom/importance.h"
 #include "saom/lookup.h"
 #include "saom/score_table.h"
 
@@ -252,6 +254,10 @@ tw_status tw_report_saom_readings(const tw_report *report, const tw_saved_fit *s
     }
     const tw_panel *panel = &saved->saom->panel;
     const size_t known = outcome->note_count;
+    TW_CHECK(tw_saom_importance(saved->saom, &saved->fit, report->request->run, outcome));
+    TW_CHECK(tw_result_get_table(outcome, "importance")->rows > panel->period_count
+                 ? tw_page_importance(report->page, outcome)
+                 : TW_OK);
     TW_CHECK(tw_saom_add_notes(saved->saom, outcome));
     for (size_t n = known; n < outcome->note_count; n++) {
         tw_page_element(report->page, "p class=\"small\"", "%s", outcome->notes[n]);

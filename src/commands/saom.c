@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *conditional;
-    tw_reals offset_coef;
+    tw_reals offset_coef, fixed_rates;
     tw_saom_options saom;
     const char *start;
     double time_limit, mc_error, max_t_ratio;
@@ -23,6 +23,9 @@ static const tw_option OPTIONS[] = {
             "default a lone dependent variable is conditioned on, unless actors join or leave."},
     {FIELD(offset_coef), .type = TW_OPTION_REALS, .value = "LIST",
      .doc = "The coefficients of the offset() effects, in order."},
+    {FIELD(fixed_rates), .type = TW_OPTION_REALS, .value = "LIST",
+     .doc = "Basic rates to hold, by variable and then period, with NA for those to estimate. The fit is "
+            "then unconditional."},
     TW_SAOM_OPTIONS(options),
     {FIELD(start), .type = TW_OPTION_STRING, .value = "FIT",
      .doc = "Start from a saved fit's coefficients and rates, matched by name. New effects start at 0."},
@@ -72,6 +75,20 @@ done:
     return status;
 }
 
+static tw_status fix_rates(const tw_request *request, const tw_saom *model, tw_saom_settings *settings,
+                           tw_error *err)
+{
+    const options *given = request->options;
+    if (given->conditional != NULL && settings->conditional != TW_UNCONDITIONAL) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "A conditional fit takes its time from the data, so its rates cannot be fixed. Leave "
+                       "out --conditional.");
+    }
+    settings->conditional = TW_UNCONDITIONAL;
+    return tw_saom_read_rates(request->arena, &model->panel, given->fixed_rates, true, &settings->fixed_rates,
+                              err);
+}
+
 static tw_status run_saom(const tw_request *request, tw_result *result, tw_error *err)
 {
     const options *given = request->options;
@@ -85,6 +102,7 @@ static tw_status run_saom(const tw_request *request, tw_result *result, tw_error
     TW_CHECK(tw_request_data(request, request->arguments.items[0], &data, err));
     TW_CHECK(tw_request_saom(request, data, tw_request_formulas(request), &given->saom, &model, err));
     TW_CHECK(tw_saom_conditioning(model, given->conditional, &settings.conditional, err));
+    TW_CHECK(given->fixed_rates.count > 0 ? fix_rates(request, model, &settings, err) : TW_OK);
     TW_CHECK(given->start != NULL ? read_start(request, model, given->start, &settings, err) : TW_OK);
     const tw_status status = tw_saom_estimate(request->arena, model, &settings, request->run, &fit, err);
     if (status != TW_OK && (status != TW_NO_ESTIMATE || fit.rates == NULL)) {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "saom/walker.h"
+
 bool tw_request_is_saom(const tw_request *request, const tw_data *data, tw_strings formulas)
 {
     bool any = false;
@@ -18,8 +20,8 @@ static bool is_used_as_number(const tw_saom *model, size_t v)
     for (const tw_effect *effect = model->effects; effect < model->effects + model->count; effect++) {
         for (const tw_effect_factor *factor = effect->factors;
              factor < effect->factors + effect->factor_count; factor++) {
-            used |= factor->first == v && factor->type->arguments[0] != TW_ACTOR_CATEGORIES;
-            used |= factor->second == v && factor->type->arguments[1] != TW_ACTOR_CATEGORIES;
+            used |= factor->first == v && !tw_names_categories(factor->type->arguments[0]);
+            used |= factor->second == v && !tw_names_categories(factor->type->arguments[1]);
         }
     }
     return used;
@@ -96,6 +98,42 @@ tw_status tw_request_no_saom(const tw_request *request, tw_error *err)
                 tw_option_flag(&options[k]).text);
         }
     }
+    return TW_OK;
+}
+
+static tw_status refuse_rates(const tw_panel *panel, const char *flag, size_t given, tw_error *err)
+{
+    tw_error_set(err, "%s has %zu value%s. It needs ", flag, given, given == 1 ? "" : "s");
+    for (size_t v = 0; v < panel->dependents; v++) {
+        tw_error_append(err, "%s%zu for %s", v > 0 ? ", then " : "", panel->period_count,
+                        panel->variables[v].name);
+    }
+    tw_error_append(err, ": the changes that an actor gets to consider in each period%s.",
+                    panel->period_count > 1 ? ". One value for each variable serves all its periods" : "");
+    return TW_BAD_INPUT;
+}
+
+tw_status tw_saom_read_rates(tw_arena *arena, const tw_panel *panel, tw_reals given, bool fixed,
+                             const double **out, tw_error *err)
+{
+    const char *flag = fixed ? "--fixed-rates" : "--rates";
+    const size_t count = panel->dependents * panel->period_count;
+    double *rates = NULL;
+    if (given.count != count && given.count != panel->dependents) {
+        return refuse_rates(panel, flag, given.count, err);
+    }
+    TW_CHECK(TW_NEW(arena, rates, count));
+    for (size_t r = 0; r < count; r++) {
+        const size_t v = r % panel->dependents;
+        rates[r] = given.items[given.count == count ? v * panel->period_count + r / panel->dependents : v];
+        if ((fixed ? rates[r] <= 0 : !(rates[r] >= 0)) || 2 * rates[r] > TW_MOST_MINISTEPS) {
+            return tw_fail(err, TW_BAD_INPUT, "%s gives %s for '%s'. A rate is %s %d%s.", flag,
+                           tw_number_name(rates[r]).text, panel->variables[v].name,
+                           fixed ? "above 0 and at most" : "from 0 to", TW_MOST_MINISTEPS / 2,
+                           fixed ? ", or NA to estimate it" : "");
+        }
+    }
+    *out = rates;
     return TW_OK;
 }
 

@@ -42,6 +42,10 @@ tw_status tw_request_saom(const tw_request *request, const tw_data *data, tw_str
 /* For formulas that are not actor-oriented: refuses any of those options that was given. */
 tw_status tw_request_no_saom(const tw_request *request, tw_error *err);
 
+/* From the order of --rates to a fit's. Those of --fixed-rates are above 0, or NaN. */
+tw_status tw_saom_read_rates(tw_arena *arena, const tw_panel *panel, tw_reals given, bool fixed,
+                             const double **out, tw_error *err);
+
 /* The arguments after DATA. */
 static inline tw_strings tw_request_formulas(const tw_request *request)
 {

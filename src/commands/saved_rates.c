@@ -10,6 +10,7 @@ typedef struct {
     size_t count;
     const char **variables;
     const double *estimates, *errors, *t_ratios;
+    const double *fixed; /* NULL if none was */
 } rate_rows;
 
 static bool read_rates(const tw_result *result, rate_rows *out)
@@ -22,8 +23,10 @@ static bool read_rates(const tw_result *result, rate_rows *out)
             return false;
         }
     }
-    *out = (rate_rows){table->rows, columns[0]->texts, columns[1]->numbers, columns[2]->numbers,
-                       columns[3]->numbers};
+    const tw_column *fixed = tw_table_find(table, "fixed");
+    *out = (rate_rows){table->rows,         columns[0]->texts,
+                       columns[1]->numbers, columns[2]->numbers,
+                       columns[3]->numbers, fixed != NULL && fixed->type != TW_TEXT ? fixed->numbers : NULL};
     bool sound = table->rows > 0 && table->rows <= (size_t)TW_MOST_PERIODS * TW_MOST_DEPENDENTS;
     for (size_t r = 0; r < table->rows; r++) {
         sound &= out->variables[r] != NULL && out->estimates[r] >= 0 && out->estimates[r] < INFINITY;
@@ -76,7 +79,8 @@ tw_status tw_saved_fit_with_rates(tw_arena *arena, const tw_saved_fit *saved, tw
     for (size_t r = 0, k = 0, row = 0, period = 1; r < rates.count; r++, period++) {
         TW_CHECK(tw_printf(arena, &names[row], "%s.rate.period%zu", rates.variables[r], period));
         out->is_rate[row] = true;
-        out->roles[row] = rates.estimates[r] > 0 ? TW_ESTIMATED : TW_OFFSET;
+        out->roles[row] =
+            rates.estimates[r] > 0 && (rates.fixed == NULL || rates.fixed[r] != 1) ? TW_ESTIMATED : TW_OFFSET;
         out->estimates[row] = rates.estimates[r];
         out->covariance[row * (out->count + 1)] = rates.errors[r] * rates.errors[r];
         out->t_ratios[row++] = rates.t_ratios[r];

@@ -8,8 +8,8 @@ typedef struct {
     tw_strings candidates;
     double alpha;
     const char *nsim, *start;
-    const char *conditional, *uncentered, *max_degree, *model_type, *constraints, *offset_coef, *time_limit,
-        *mc_error, *max_t_ratio;
+    const char *conditional, *uncentered, *max_degree, *model_type, *constraints, *offset_coef, *fixed_rates,
+        *time_limit, *mc_error, *max_t_ratio;
     bool both_ways, free_overlap, no_loglik;
 } options;
 
@@ -24,7 +24,8 @@ static const tw_option OPTIONS[] = {
     {TEXT(nsim, "N"), .doc = "The simulations behind each score test. By default, as for test."},
     {TEXT(start, "FIT"), .doc = "Start the baseline from a saved fit's coefficients."},
     {TEXT(conditional, "VARIABLE"), .doc = "As for saom."},
-    {TEXT(uncentered, "LIST"), .doc = "As for saom. The baseline must use these covariates."},
+    {TEXT(uncentered, "LIST"), .doc = "As for saom."},
+    {TEXT(fixed_rates, "LIST"), .doc = "As for saom."},
     {TEXT(max_degree, "N"), .doc = "As for saom."},
     {FIELD(both_ways), .type = TW_OPTION_FLAG, .doc = "As for saom."},
     {TEXT(model_type, "N"), .doc = "As for saom."},

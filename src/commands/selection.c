@@ -43,6 +43,13 @@ static tw_status check_blocks(search *s)
         tw_candidates block;
         tw_subcall call = {.command = "stats", .data = plan->data};
         tw_result *statistics = NULL;
+        for (const tw_setting *given = plan->settings; given < plan->settings + plan->setting_count;
+             given++) {
+            if (strcmp(given->name, "uncentered") == 0) {
+                call.settings = given;
+                call.setting_count = 1;
+            }
+        }
         TW_CHECK(tw_candidates_read(&plan->baseline, plan->blocks.items[b], &block, s->err));
         TW_CHECK(list_arguments(s, &block, &call.arguments));
         const tw_status status = tw_subcall_run(s->request, &call, &statistics, s->err);

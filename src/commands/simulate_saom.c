@@ -28,40 +28,6 @@ static tw_status keep_period(void *context, const tw_period_end *end)
     return TW_OK;
 }
 
-static tw_status refuse_rates(const tw_panel *panel, size_t given, tw_error *err)
-{
-    tw_error_set(err, "--rates has %zu value%s. It needs ", given, given == 1 ? "" : "s");
-    for (size_t v = 0; v < panel->dependents; v++) {
-        tw_error_append(err, "%s%zu for %s", v > 0 ? ", then " : "", panel->period_count,
-                        panel->variables[v].name);
-    }
-    tw_error_append(err, ": the changes that an actor gets to consider in each period%s.",
-                    panel->period_count > 1 ? ". One value for each variable serves all its periods" : "");
-    return TW_BAD_INPUT;
-}
-
-/* From the option's order to a fit's. */
-static tw_status read_rates(tw_arena *arena, const tw_panel *panel, tw_reals given, const double **out,
-                            tw_error *err)
-{
-    const size_t count = panel->dependents * panel->period_count;
-    double *rates = NULL;
-    if (given.count != count && given.count != panel->dependents) {
-        return refuse_rates(panel, given.count, err);
-    }
-    TW_CHECK(TW_NEW(arena, rates, count));
-    for (size_t r = 0; r < count; r++) {
-        const size_t v = r % panel->dependents;
-        rates[r] = given.items[given.count == count ? v * panel->period_count + r / panel->dependents : v];
-        if (!(rates[r] >= 0 && 2 * rates[r] <= TW_MOST_MINISTEPS)) {
-            return tw_fail(err, TW_BAD_INPUT, "--rates gives %s for '%s'. A rate is from 0 to %d.",
-                           tw_number_name(rates[r]).text, panel->variables[v].name, TW_MOST_MINISTEPS / 2);
-        }
-    }
-    *out = rates;
-    return TW_OK;
-}
-
 static tw_status check_request(const tw_request *request, const tw_saom *model,
                                const tw_saom_simulation *given, bool has_fit, tw_error *err)
 {
@@ -216,7 +182,7 @@ tw_status tw_simulate_saom(const tw_request *request, const tw_saom *model, cons
     tw_data *panels = NULL;
     TW_CHECK(check_request(request, model, given, fit != NULL, err));
     TW_CHECK(fit == NULL || given->rates.count > 0
-                 ? read_rates(arena, &model->panel, given->rates, &wanted.rates, err)
+                 ? tw_saom_read_rates(arena, &model->panel, given->rates, false, &wanted.rates, err)
                  : TW_OK);
     TW_CHECK(TW_NEW(arena, kept.totals.values, runs * model->count));
     TW_CHECK(TW_NEW(arena, kept.distances, runs * model->panel.period_count * model->panel.dependents));

@@ -133,7 +133,7 @@ static const char *cell(const tw_table *table, const char *column, size_t row)
 
 static void show_list(tw_text *out, const char *heading, const tw_table *terms, const char *names)
 {
-    enum { DOC_COLUMN = 21 };
+    enum { DOC_COLUMN = 22 };
     tw_text_printf(out, "%s\n", heading);
     for (size_t row = 0; row < terms->rows; row++) {
         if (row == 0 || strcmp(cell(terms, "family", row), cell(terms, "family", row - 1)) != 0) {

@@ -130,6 +130,11 @@ typedef struct {
 
 static tw_status add_name(tw_arena *arena, names *list, const char *name)
 {
+    for (size_t k = 0; k < list->count; k++) {
+        if (strcmp(list->items[k], name) == 0) {
+            return TW_OK;
+        }
+    }
     TW_CHECK(TW_RESERVE(arena, list->items, list->capacity, list->count + 1));
     list->items[list->count++] = name;
     return TW_OK;
@@ -165,8 +170,7 @@ static tw_status find_names(search *s, const tw_data *group)
         TW_CHECK(add_name(s->arena, &s->pairs, network->name));
         for (size_t c = 1; network->second_mode != NULL && c < network->second_mode->count; c++) {
             const char *name = network->second_mode->columns[c].name;
-            TW_CHECK(tw_table_find(group->nodes, name) != NULL ? TW_OK
-                                                               : add_name(s->arena, &s->scores, name));
+            TW_CHECK(add_name(s->arena, &s->scores, name));
         }
     }
     return TW_OK;

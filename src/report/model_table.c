@@ -58,7 +58,7 @@ static tw_status fill_coefficient(tw_arena *arena, const tw_model_table *table, 
     if (!isfinite(estimate) || !isfinite(error)) {
         return TW_OK;
     }
-    if (format <= TW_TABLE_HTML || fit->is_rate == NULL || !fit->is_rate[k]) {
+    if (fit->is_rate == NULL || !fit->is_rate[k]) {
         cell->stars = stars_of(table, tw_two_sided_p(estimate / error));
     }
     return tw_printf(arena, &below->text, "(%.*f)", table->digits, error);

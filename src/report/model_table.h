@@ -5,8 +5,8 @@
 #include "infer/fit.h"
 #include "report/markup.h"
 
-/* The first three match R's texreg. It prints an ERGM's offset as an estimate without error, and gives a
- * basic rate stars; the rest say "fixed", and give none. */
+/* The first three match R's texreg, which prints an ERGM's offset as an estimate without error; the rest say
+ * "fixed". None gives stars to a basic rate, which cannot be 0. */
 typedef enum {
     TW_TABLE_TEXT,
     TW_TABLE_LATEX,

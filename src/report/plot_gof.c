@@ -31,6 +31,7 @@ static statistic_kind kind_of(const char *statistic)
         {"dspartners", "Dyadwise shared partners", "Pairs", true},
         {"distance", "Geodesic distance", "Pairs", true},
         {"triadcensus", "Triad census", "Triads", false},
+        {"mixedtriadcensus", "Mixed triad census", "Triads", false},
         {"components", "Component size", "Components", true},
         {"ncomponents", "Number of components", "Components", false},
         {"behavior", "Level", "Actors", true},
@@ -209,9 +210,9 @@ static void choose_axis(const sheet *self, strip *line)
     }
     const bool counts = line->kind.unit != NULL && low >= 0 && tops[0] >= 1;
     const double usual = tops[2] > 0 ? tops[2] : tops[1];
-    /* Three types of directed triad dwarf the other thirteen. */
+    /* The emptiest types of directed or mixed triad dwarf the others. */
     const bool lopsided =
-        strcmp(line->kind.name, "triadcensus") == 0 && line->slot_count > 4 && tops[0] >= 100;
+        strstr(line->kind.name, "triadcensus") != NULL && line->slot_count > 4 && tops[0] >= 100;
     line->axis = counts && (lopsided || (usual > 0 && tops[0] > 7 * usual))
                      ? tw_axis_logarithmic(tops[0])
                      : tw_axis_linear(low, low == tops[0] ? low + 1 : tops[0], 5, counts);

@@ -65,6 +65,7 @@ tw_status tw_show_saom_fit(tw_arena *arena, const tw_result *result, const char 
         {.name = "estimate", .heading = "Estimate"},
         {.name = "std_error", .heading = "Std. error", .missing = ""},
         {.name = "t_ratio", .heading = "t-ratio", .decimals = 3, .missing = ""},
+        {.name = "fixed", .heading = "Fixed"},
         {0},
     };
     static const tw_shown_column tests[] = {

@@ -31,6 +31,16 @@ bool tw_may_toggle(const tw_walker *walker, const tw_mover *mover, tw_node ego, 
     return true;
 }
 
+/* Adds to each effect's item of `gains` what it gains ego to toggle that tie. */
+static void add_toggle_gains(tw_walker *walker, tw_mover *mover, tw_node ego, tw_node alter, double *gains)
+{
+    const bool tied = tw_net_has(mover->net, ego, alter);
+    tw_find_toggle_gains(walker, mover, ego);
+    for (size_t k = 0; k < mover->choices.count; k++) {
+        gains[k] += tw_toggle_gain(&walker->gains[k], alter, tied);
+    }
+}
+
 /* One yes or no, on the summed gains of those who decide: the first, or both. */
 static bool approves(tw_walker *walker, tw_mover *mover, tw_node first, tw_node second, bool jointly,
                      bool scored, tw_rng *rng)
@@ -38,9 +48,9 @@ static bool approves(tw_walker *walker, tw_mover *mover, tw_node first, tw_node 
     tw_effect_set *set = &mover->choices;
     double gains[TW_MOST_EFFECTS];
     memset(gains, 0, set->count * sizeof *gains);
-    tw_add_toggle_gains(walker, mover, first, second, gains);
+    add_toggle_gains(walker, mover, first, second, gains);
     if (jointly) {
-        tw_add_toggle_gains(walker, mover, second, first, gains);
+        add_toggle_gains(walker, mover, second, first, gains);
     }
     const double chance = tw_logistic(tw_dot(set->count, set->coefficients, gains));
     const bool yes = tw_rng_uniform(rng) < chance;

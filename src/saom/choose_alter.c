@@ -249,19 +249,12 @@ static const float *limit_options(tw_walker *walker, const tw_mover *mover, tw_n
     return walker->allowed;
 }
 
-TW_WIDELY_VECTORISED void tw_add_toggle_gains(tw_walker *walker, tw_mover *mover, tw_node ego, tw_node alter,
-                                              double *gains)
+TW_WIDELY_VECTORISED void tw_find_toggle_gains(tw_walker *walker, tw_mover *mover, tw_node ego)
 {
     const tw_neighbours *named = tw_net_neighbours(mover->net, TW_OUT, ego);
     walker->scene.width = tw_row_width((size_t)mover->seen->alters);
     tw_row_scatter(walker->held, named, 1);
     gather_gains(walker, &mover->choices, ego, &(ministep){0});
-    const float sign = 1 - 2 * walker->held[alter];
-    for (size_t k = 0; k < mover->choices.count; k++) {
-        const tw_option_gains *options = &walker->gains[k];
-        gains[k] += sign * ((options->by_alter != NULL ? options->by_alter[alter] : 0) + options->middle) +
-                    options->half;
-    }
     tw_row_scatter(walker->held, named, 0);
 }
 

@@ -3,7 +3,7 @@
 
 #include "saom/walker_state.h"
 
-static tw_step_gains effect_steps(const tw_effect *effect, const tw_scene *scene, tw_node ego)
+TW_INLINE tw_step_gains effect_steps(const tw_effect *effect, const tw_scene *scene, tw_node ego)
 {
     tw_step_gains gains = effect->factors->type->steps(effect->factors, scene, ego);
     for (const tw_effect_factor *factor = effect->factors + 1;
@@ -15,10 +15,14 @@ static tw_step_gains effect_steps(const tw_effect *effect, const tw_scene *scene
                            effect->function == TW_ENDOWMENT ? 0 : gains.up};
 }
 
+tw_step_gains tw_effect_steps(const tw_effect *effect, const tw_scene *scene, tw_node ego)
+{
+    return effect_steps(effect, scene, ego);
+}
+
 int tw_choose_step(tw_walker *walker, tw_mover *mover, tw_node ego, bool scored, double uniform)
 {
     const tw_effect_set *set = &mover->choices;
-    const tw_centring *centring = &mover->seen->centring;
     tw_step_gains gains[TW_MOST_EFFECTS];
     const size_t count = set->count;
     double down = 0;
@@ -28,9 +32,8 @@ int tw_choose_step(tw_walker *walker, tw_mover *mover, tw_node ego, bool scored,
         down += set->coefficients[k] * gains[k].down;
         up += set->coefficients[k] * gains[k].up;
     }
-    const bool may_fall = (mover->ranks[ego] > 0) & (mover->course->direction <= 0);
-    const bool may_rise =
-        (mover->ranks[ego] < centring->highest - centring->lowest) & (mover->course->direction >= 0);
+    const bool may_fall = tw_may_step(mover, ego, -1);
+    const bool may_rise = tw_may_step(mover, ego, 1);
     double stay = 1;
     if (TW_RARELY(!(down < 500 && up < 500))) {
         down = may_fall && !isnan(down) ? fmin(down, 1e300) : -INFINITY;

@@ -20,18 +20,26 @@ enum {
 /* What a positional argument names. */
 typedef enum {
     TW_NO_ARGUMENT,
-    TW_ACTOR_SCORES,     /* a covariate or behaviour of the actors */
-    TW_ALTER_SCORES,     /* the same, but of the second mode if the dependent network has one */
+    TW_ACTOR_SCORES, /* a covariate or behaviour of the actors */
+    TW_ALTER_SCORES, /* the same, but of the second mode if the second argument, else the dependent network,
+                        has one */
     TW_ACTOR_CATEGORIES, /* as TW_ACTOR_SCORES, and may be text, since only equality matters */
+    TW_ALTER_CATEGORIES, /* likewise, as TW_ALTER_SCORES */
     TW_PAIR_VALUES,      /* a dyadic covariate, or a network that has no formula */
     TW_OTHER_NETWORK,
     TW_OWN_NETWORK, /* a network that defaults to the dependent variable, if that is one */
 } tw_argument_kind;
 
+static inline bool tw_names_categories(tw_argument_kind kind)
+{
+    return kind == TW_ACTOR_CATEGORIES || kind == TW_ALTER_CATEGORIES;
+}
+
 /* Which changes can move an actor's value of a rate effect. */
 typedef enum {
     TW_MOVED_BY_OWN_CHANGE, /* of the actor's score, or of a tie at the actor, in its first argument */
     TW_MOVED_BY_ALTERS,     /* also a change at anyone whom the actor names in that network */
+    TW_MOVED_BY_PEERS,      /* also a change of score by anyone who names one of those */
 } tw_rate_reach;
 
 typedef struct tw_effect_type tw_effect_type;
@@ -43,8 +51,9 @@ typedef struct {
     double parameter;
     const double *weights; /* the type's `weight` of 0 up to 2 more than any degree */
     const float *float_weights;
-    const double *centres; /* the type's `centre`, by group */
-    size_t memo;           /* its place among a scene's, if the type has a `summary` */
+    const double *centres;        /* the type's `centre`, by group */
+    const double *const *derived; /* what the type's `derive` gave, by period */
+    size_t memo;                  /* its place among a scene's, if the type has a `summary` */
 } tw_effect_factor;
 
 /* What ego's tie to j adds to ego's statistic, whether or not it is there: by_alter[j], plus `held` if it is
@@ -75,16 +84,21 @@ struct tw_effect_type {
         const char *doc; /* NULL if it takes none */
         double initial, least, most;
         bool whole;
+        bool roots_scores; /* 2 takes the root of sums of the first argument, which must not be negative */
     } parameter;
     /* Tabulated once for the factor. Either may be NULL. `centre` gets the data of the network `first`. */
     double (*weight)(int count, double parameter);
     tw_status (*centre)(const tw_network *network, double *out);
+    /* May be NULL. A matrix that follows from the dyadic covariate `first`, or NULL if none would help. */
+    tw_status (*derive)(tw_arena *arena, const tw_effect_type *type, const tw_seen *pairs,
+                        const double **out);
 
     /* A network effect. `room` is a row of its own, which it may fill and return. */
     tw_gains (*gains)(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, float *room);
     /* May be NULL. What `gains` keeps about each alter. It reads only the scores of the alter's neighbours,
      * and the ties among them and the alter, in the first argument if that is a network. */
     tw_actor_value summary;
+    bool keeps_rows; /* in place of that, it keeps TW_MEMO_ROWS rows: see tw_renew_memo */
     /* A tie's part of the target. Without it the target is the sum of `actor`, and the effect cannot be an
      * endowment or creation effect, nor interact. With both, `actor` gives the evaluation target. */
     double (*tie)(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, tw_node alter);

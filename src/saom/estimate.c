@@ -105,10 +105,15 @@ static tw_status pose(tw_arena *arena, const tw_saom *model, const tw_saom_setti
                                         ? log(fmax(HIGH_RATE, HIGH_RATE_RATIO * rates[r]))
                                         : log(HIGH_RATE_RATIO);
     }
+    for (size_t r = 0; r < rate_count && settings->fixed_rates != NULL; r++) {
+        free[model->count + r] &= isnan(settings->fixed_rates[r]);
+        rates[r] = isnan(settings->fixed_rates[r]) ? rates[r] : settings->fixed_rates[r];
+    }
     TW_CHECK(tw_saom_coefficients(arena, model, effects, rates, settings->conditional, &safe));
     for (size_t r = 0; r < rate_count && settings->start_rates != NULL; r++) {
         const double given = settings->start_rates[r];
-        rates[r] = rates[r] > 0 && given > 0 && given < HIGH_RATE_RATIO * rates[r] ? given : rates[r];
+        const bool fixed = settings->fixed_rates != NULL && !isnan(settings->fixed_rates[r]);
+        rates[r] = !fixed && given > 0 && given < HIGH_RATE_RATIO * rates[r] ? given : rates[r];
     }
     for (size_t k = 0; k < model->count; k++) {
         const tw_effect *effect = &model->effects[k];
@@ -175,6 +180,10 @@ static tw_status take_rates(tw_arena *arena, const tw_saom *model, const tw_mome
         fit->rate_errors[r] =
             fit->rates[r] > 0 && solution->moments != NULL ? fit->rates[r] * relative_error / power : NAN;
         fit->rate_t_ratios[r] = solution->t_ratios[place];
+        if (tw_saom_rate_is_fixed(fit, r)) {
+            fit->rates[r] = fit->fixed_rates[r];
+            fit->rate_errors[r] = NAN;
+        }
     }
     return TW_OK;
 }
@@ -187,7 +196,7 @@ tw_status tw_saom_estimate(tw_arena *arena, const tw_saom *model, const tw_saom_
     tw_moment_solution solution = {0};
     tw_failure failure = {0};
     tw_saom_process process;
-    *fit = (tw_saom_fit){.conditional = settings->conditional};
+    *fit = (tw_saom_fit){.conditional = settings->conditional, .fixed_rates = settings->fixed_rates};
     TW_CHECK(read_offsets(model, settings, effects, err));
     TW_CHECK(tw_saom_require_estimable(model, settings->conditional, err));
     TW_CHECK(pose(arena, model, settings, effects, &problem));

@@ -13,17 +13,23 @@ typedef struct tw_saom_fit {
     /* By period, then variable; for each unit of time between waves, conditional or not. A variable that did
      * not change has the rate 0. NaN where it does not apply. */
     double *rates, *rate_errors, *rate_t_ratios;
+    const double *fixed_rates; /* the same, with NaN where a rate was estimated; NULL if all were */
     /* By period, at the estimate, from `moment_runs` runs. NULL unless it has just converged. */
     const tw_moments *moments;
     double moment_runs;
 } tw_saom_fit;
+
+static inline bool tw_saom_rate_is_fixed(const tw_saom_fit *fit, size_t place)
+{
+    return fit->fixed_rates != NULL && fit->fixed_rates[place] > 0;
+}
 
 typedef struct {
     size_t conditional;
     const double *offsets; /* one for each offset, in order */
     size_t offset_count;
     /* NULL, or laid out as in a fit, with NaN where there is none. */
-    const double *start, *start_rates;
+    const double *start, *start_rates, *fixed_rates;
     tw_precision precision;
 } tw_saom_settings;
 

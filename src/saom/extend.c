@@ -50,9 +50,10 @@ static bool has_effects(const tw_text *formula)
     return formula->length > 0 && formula->bytes[formula->length - 1] != '~';
 }
 
-static tw_status bind_formulas(tw_arena *arena, const tw_saom *model, tw_saom_spec spec, tw_text *texts,
-                               const tw_saom **out, tw_error *err)
+static tw_status bind_formulas(tw_arena *arena, const tw_saom *model, tw_text *texts, const tw_saom **out,
+                               tw_error *err)
 {
+    tw_saom_spec spec = model->spec;
     const char **formulas = NULL;
     TW_CHECK(TW_NEW(arena, formulas, spec.formula_count));
     for (size_t v = 0; v < spec.formula_count; v++) {
@@ -84,9 +85,7 @@ static tw_status bind_named(tw_arena *arena, const tw_saom *model, const char *t
         tw_text_printf(&formulas[v], " %s%s", has_effects(&formulas[v]) ? "+ " : "", source);
         TW_CHECK(tw_expr_next_formula(arena, &text, &source));
     }
-    tw_saom_spec spec = model->spec;
-    spec.uncentered_count = 0;
-    TW_CHECK(bind_formulas(arena, model, spec, formulas, out, err));
+    TW_CHECK(bind_formulas(arena, model, formulas, out, err));
     return (*out)->count > 0 ? TW_OK : tw_fail(err, TW_BAD_INPUT, "The formula names no effect.");
 }
 
@@ -125,7 +124,7 @@ tw_status tw_saom_extend(tw_arena *arena, const tw_saom *model, const tw_saom_fi
             tw_text_printf(formula, " %stest(%s)", has_effects(formula) ? "+ " : "", effect->source);
         }
     }
-    TW_CHECK(bind_formulas(arena, model, model->spec, joined, &out->model, err));
+    TW_CHECK(bind_formulas(arena, model, joined, &out->model, err));
     TW_CHECK(TW_NEW(arena, out->places, named->count));
     for (out->count = 0; out->count < named->count; out->count++) {
         out->places[out->count] = tw_saom_find_effect(out->model, named->names[out->count]);

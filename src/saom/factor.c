@@ -83,7 +83,12 @@ static tw_status bind_argument(binding *b, tw_argument_kind kind, const tw_expr 
     const size_t own = b->factor->own;
     *place = own;
     if (given == NULL && kind == TW_OWN_NETWORK && b->panel->variables[own].kind == TW_NETWORK_VARIABLE) {
-        return TW_OK;
+        return type->other_networks != 0 && b->panel->variables[own].sort == TW_FOR_TWO_MODE
+                   ? tw_fail_at(b->call->span, b->err,
+                                "Nobody names the actors in a two-mode network, so %s needs the name of a "
+                                "directed one.",
+                                type->name)
+                   : TW_OK;
     }
     const bool network = kind == TW_OTHER_NETWORK || kind == TW_OWN_NETWORK;
     if (given == NULL || (given->kind != TW_EXPR_STRING && given->kind != TW_EXPR_NAME)) {
@@ -92,7 +97,8 @@ static tw_status bind_argument(binding *b, tw_argument_kind kind, const tw_expr 
                           "%s needs the name of %s, in quotes. `tiewise terms %s` shows how.", type->name,
                           network ? "a network" : wanted, type->name);
     }
-    const tw_status status = tw_panel_use(b->arena, b->panel, own, kind, given->text, place, b->err);
+    const size_t of_alters = kind == TW_ALTER_SCORES ? b->factor->second : own;
+    const tw_status status = tw_panel_use(b->arena, b->panel, of_alters, kind, given->text, place, b->err);
     TW_CHECK(status == TW_BAD_INPUT ? tw_point_at(given->span, b->err) : status);
     const unsigned sort = b->panel->variables[*place].sort;
     if (*place == own && kind != TW_OWN_NETWORK && type->kind != TW_RATE_EFFECT) {
@@ -105,8 +111,27 @@ static tw_status bind_argument(binding *b, tw_argument_kind kind, const tw_expr 
         tw_error_append(b->err, ".");
         return tw_point_at(given->span, b->err);
     }
-    if (*place != own || !network) {
-        tw_text_printf(&b->label, ".%s", given->text);
+    if (type->other_networks == TW_FOR_TWO_MODE && !tw_same_second_mode(b->panel, own, *place)) {
+        return tw_fail_at(given->span, b->err,
+                          "%s needs '%s' to have the same second mode as '%s', in the same order.",
+                          type->name, given->text, b->panel->variables[own].name);
+    }
+    return TW_OK;
+}
+
+static tw_status bind_arguments(binding *b, const tw_expr *const *given, size_t count)
+{
+    const tw_argument_kind *kinds = b->factor->type->arguments;
+    size_t *places[] = {&b->factor->first, &b->factor->second};
+    for (size_t turn = 0; turn < count; turn++) {
+        /* Who the alters are may depend on the second argument. */
+        const size_t k = kinds[0] == TW_ALTER_SCORES ? count - 1 - turn : turn;
+        TW_CHECK(bind_argument(b, kinds[k], given[k], places[k]));
+    }
+    for (size_t k = 0; k < count; k++) {
+        if (*places[k] != b->factor->own || kinds[k] != TW_OWN_NETWORK) {
+            tw_text_printf(&b->label, ".%s", given[k]->text);
+        }
     }
     return TW_OK;
 }
@@ -157,9 +182,7 @@ tw_status tw_effect_factor_read(tw_arena *arena, tw_panel *panel, size_t variabl
     binding b = {
         .arena = arena, .panel = panel, .call = call, .factor = out, .label = {.arena = arena}, .err = err};
     tw_text_add(&b.label, out->type->name);
-    for (size_t k = 0; k < named; k++) {
-        TW_CHECK(bind_argument(&b, kinds[k], given[k], k == 0 ? &out->first : &out->second));
-    }
+    TW_CHECK(bind_arguments(&b, given, named));
     if (out->type->parameter.doc == NULL && given[named] != NULL && given[named]->label == NULL) {
         return tw_fail_at(given[named]->span, err, "%s does not take this. Write it like %s.",
                           out->type->name, out->type->example);

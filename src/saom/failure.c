@@ -60,7 +60,7 @@ static void add_remedy(const tw_saom *model, size_t conditional, size_t place, t
     } else {
         tw_error_append(err,
                         " The waves may be too far apart for this model: see `tiewise describe`. Add effects "
-                        "that make for stability, or try --conditional %s.",
+                        "that make for stability, try --conditional %s, or hold the rate with --fixed-rates.",
                         conditional == TW_UNCONDITIONAL ? "on that variable" : "none");
     }
 }

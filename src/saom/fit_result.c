@@ -47,6 +47,34 @@ static double squaring(size_t column, double rate)
     return (double)(column + 1) * rate;
 }
 
+static tw_status write_fixed(const tw_panel *panel, const tw_saom_fit *fit, tw_table *table)
+{
+    double *cells = NULL;
+    TW_CHECK(tw_table_add_numbers(table, "fixed", TW_LOGICAL, &cells));
+    for (size_t row = 0; row < table->rows; row++) {
+        cells[row] = tw_saom_rate_is_fixed(fit, rate_place(panel, row));
+    }
+    return TW_OK;
+}
+
+/* The column is there only if some rate was fixed. */
+static tw_status read_fixed(tw_arena *arena, const tw_panel *panel, const tw_table *table, tw_saom_fit *fit,
+                            tw_error *err)
+{
+    const tw_column *column = tw_table_find(table, "fixed");
+    double *rates = NULL;
+    if (column == NULL || column->type == TW_TEXT) {
+        return column == NULL ? TW_OK : tw_fit_damaged(err, "rates");
+    }
+    TW_CHECK(TW_NEW(arena, rates, table->rows));
+    for (size_t row = 0; row < table->rows; row++) {
+        const size_t place = rate_place(panel, row);
+        rates[place] = column->numbers[row] == 1 ? fit->rates[place] : NAN;
+    }
+    fit->fixed_rates = rates;
+    return TW_OK;
+}
+
 tw_status tw_saom_fit_write(const tw_saom *model, const tw_saom_fit *fit, tw_result *result)
 {
     const bool conditional = fit->conditional != TW_UNCONDITIONAL;
@@ -67,7 +95,7 @@ tw_status tw_saom_fit_write(const tw_saom *model, const tw_saom_fit *fit, tw_res
                 sources[c][place] * (is_squared(model, fit, place) ? squaring(c, fit->rates[place]) : 1);
         }
     }
-    return TW_OK;
+    return fit->fixed_rates != NULL ? write_fixed(&model->panel, fit, table) : TW_OK;
 }
 
 tw_status tw_saom_fit_read(tw_arena *arena, const tw_saom *model, const tw_result *result, tw_saom_fit *out,
@@ -108,6 +136,7 @@ tw_status tw_saom_fit_read(tw_arena *arena, const tw_saom *model, const tw_resul
             }
         }
     }
+    TW_CHECK(read_fixed(arena, panel, table, &fit, err));
     *out = fit;
     return TW_OK;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "saom/mixed_triads.h"
 #include "saom/replicas.h"
 
 /* One worker's. */
@@ -86,6 +87,17 @@ static tw_status count_scores(const job *self, desk *own, size_t s, const tw_sce
     return TW_OK;
 }
 
+static tw_status count_mixed_triads(const job *self, desk *own, size_t s, const tw_scene *scene)
+{
+    double counts[TW_MIXED_TRIAD_TYPES];
+    tw_count_mixed_triads(scene->actors, &scene->variables[self->sources[s].place],
+                          &scene->variables[self->sources[s].second], counts);
+    for (size_t bin = 0; bin < TW_MIXED_TRIAD_TYPES; bin++) {
+        TW_CHECK(add_to_bin(own, s, bin, counts[bin]));
+    }
+    return TW_OK;
+}
+
 static tw_status count_statistic(job *self, size_t s, const tw_period_end *end)
 {
     desk *own = &self->desks[end->worker];
@@ -94,6 +106,8 @@ static tw_status count_statistic(job *self, size_t s, const tw_period_end *end)
         TW_CHECK(count_graph(self, own, s, end));
     } else if (source->kind == TW_OF_SCORES) {
         TW_CHECK(count_scores(self, own, s, end->scene));
+    } else if (source->kind == TW_OF_MIXED_TRIADS) {
+        TW_CHECK(count_mixed_triads(self, own, s, end->scene));
     } else {
         TW_CHECK(add_to_bin(own, s, 0, end->statistics[source->place]));
     }
@@ -169,7 +183,8 @@ tw_status tw_saom_gof(tw_arena *arena, const tw_saom *model, const tw_saom_fit *
     TW_TRY(tw_saom_replicas(model, &request, run, err));
     TW_TRY(tw_span_new(&scratch, self.networks, columns, &matched));
     for (size_t k = 0; k < columns; k++) {
-        if (k >= model->count || fit->effects.roles[k] == TW_ESTIMATED) {
+        if (k < model->count ? fit->effects.roles[k] == TW_ESTIMATED
+                             : !tw_saom_rate_is_fixed(fit, k - model->count)) {
             tw_span_add(&matched, self.matched + k * self.networks);
             TW_TRY(tw_run_poll(run, 0));
         }

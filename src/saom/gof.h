@@ -5,11 +5,13 @@
 #include "infer/gof.h"
 #include "saom/estimate.h"
 
-/* What a statistic counts: a measure of a dependent network, the levels of a behaviour, or an effect. */
+/* What a statistic counts: a measure of a dependent network, the levels of a behaviour, an effect, or the
+ * mixed triads of two networks. */
 typedef struct {
-    enum { TW_OF_GRAPH, TW_OF_SCORES, TW_OF_EFFECT } kind;
+    enum { TW_OF_GRAPH, TW_OF_SCORES, TW_OF_EFFECT, TW_OF_MIXED_TRIADS } kind;
     size_t place;  /* of the variable, or of the effect */
     double lowest; /* the score in bin 0 */
+    size_t second; /* of the second network */
 } tw_gof_source;
 
 /* Fills an outcome, in the arena and but for its bin names, for each statistic. One without a period adds up

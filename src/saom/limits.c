@@ -1,7 +1,5 @@
 #include "saom/limits.h"
 
-#include <string.h>
-
 #include "data/ties.h"
 #include "saom/course.h"
 
@@ -47,26 +45,18 @@ static tw_status check_degrees(tw_arena *arena, const tw_saom *model, tw_error *
     return any ? TW_OK : tw_fail(err, TW_BAD_INPUT, "--max-degree needs a dependent network. Leave it out.");
 }
 
-static bool have_same_pairs(const tw_network *a, const tw_network *b)
-{
-    bool same = a->frame.size == b->frame.size && a->frame.first_mode == b->frame.first_mode &&
-                a->frame.directed == b->frame.directed;
-    for (size_t row = 0; same && a->second_mode != NULL && row < a->second_mode->rows; row++) {
-        same = strcmp(a->second_mode->columns[0].texts[row], b->second_mode->columns[0].texts[row]) == 0;
-    }
-    return same;
-}
-
 /* What holds between two networks at every wave of every group, as far as both were observed. */
 static unsigned find_bond(const tw_panel *panel, size_t own, size_t other)
 {
+    const unsigned sort = panel->variables[own].sort;
+    if (own == other || sort == TW_FOR_BEHAVIOR || sort != panel->variables[other].sort ||
+        !tw_same_second_mode(panel, own, other)) {
+        return 0;
+    }
     unsigned bond = TW_CONTAINS | TW_WITHIN | TW_APART;
     for (size_t g = 0; g < panel->group_count; g++) {
         const tw_network *a = tw_group_network(panel->groups[g], panel->variables[own].name);
         const tw_network *b = tw_group_network(panel->groups[g], panel->variables[other].name);
-        if (a == NULL || b == NULL || a == b || !have_same_pairs(a, b)) {
-            return 0;
-        }
         for (size_t w = 0; w < a->wave_count; w++) {
             const tw_wave *x = &a->waves[w];
             const tw_wave *y = &b->waves[w];

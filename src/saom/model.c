@@ -61,10 +61,25 @@ static tw_status check_model_type(const tw_saom *model, tw_error *err)
                           "--model-type needs an undirected dependent network. Leave it out.");
 }
 
+/* A later test or selection may add it. */
+static bool is_unused_covariate(const tw_panel *panel, const char *name)
+{
+    const tw_data *group = panel->groups[0];
+    bool known = tw_table_find(group->nodes, name) != NULL || tw_group_series(group, name) != NULL ||
+                 tw_group_dyadic(group, name) != NULL || tw_group_network(group, name) != NULL;
+    for (size_t k = 0; k < group->network_count; k++) {
+        known |= tw_table_find(group->networks[k].second_mode, name) != NULL;
+    }
+    for (size_t v = 0; v < panel->variable_count; v++) {
+        known &= strcmp(panel->variables[v].name, name) != 0;
+    }
+    return known;
+}
+
 static tw_status leave_uncentered(tw_panel *panel, const char *name, tw_error *err)
 {
     tw_nearest nearest = {.typed = name};
-    bool found = false;
+    bool found = is_unused_covariate(panel, name);
     for (size_t v = panel->dependents; v < panel->variable_count; v++) {
         tw_variable *variable = &panel->variables[v];
         if (variable->kind != TW_NETWORK_VARIABLE) {
@@ -74,7 +89,7 @@ static tw_status leave_uncentered(tw_panel *panel, const char *name, tw_error *e
         }
     }
     if (!found) {
-        tw_error_set(err, "--uncentered names '%s', which is not a covariate in these formulas.", name);
+        tw_error_set(err, "--uncentered names '%s', which is not a covariate.", name);
         tw_suggest(err, &nearest);
     }
     return found ? TW_OK : TW_BAD_INPUT;
@@ -112,6 +127,52 @@ static tw_status tabulate(tw_arena *arena, const tw_panel *panel, tw_effect_fact
     return TW_OK;
 }
 
+/* Periods that have the same covariate share the work. */
+static tw_status derive(tw_arena *arena, const tw_panel *panel, tw_effect_factor *factor)
+{
+    const double **derived = NULL;
+    TW_CHECK(TW_NEW(arena, derived, panel->period_count));
+    for (size_t p = 0; p < panel->period_count; p++) {
+        const tw_seen *pairs = &panel->periods[p].courses[factor->first].start;
+        if (p > 0 && pairs->matrix != NULL &&
+            pairs->matrix == panel->periods[p - 1].courses[factor->first].start.matrix) {
+            derived[p] = derived[p - 1];
+        } else {
+            TW_CHECK(factor->type->derive(arena, factor->type, pairs, &derived[p]));
+        }
+    }
+    factor->derived = derived;
+    return TW_OK;
+}
+
+static tw_status require_no_negatives(const tw_panel *panel, const tw_effect_factor *factor, tw_error *err)
+{
+    const char *name = panel->variables[factor->first].name;
+    for (size_t p = 0; p < panel->period_count; p++) {
+        const tw_seen *scores = &panel->periods[p].courses[factor->first].start;
+        if (scores->centring.lowest < scores->centre) {
+            return tw_fail(err, TW_BAD_INPUT,
+                           "%s with parameter = 2 takes square roots, so it needs a covariate that is never "
+                           "negative%s%s%s.",
+                           factor->type->name,
+                           scores->behavior ? ", not a behaviour such as '" : ". Add --uncentered ", name,
+                           scores->behavior ? "'" : ", and shift it if it has negative values");
+        }
+    }
+    return TW_OK;
+}
+
+static tw_status prepare_factor(tw_arena *arena, tw_saom *model, tw_effect_factor *factor, tw_error *err)
+{
+    const tw_effect_type *type = factor->type;
+    TW_CHECK(type->parameter.roots_scores && factor->parameter == 2
+                 ? require_no_negatives(&model->panel, factor, err)
+                 : TW_OK);
+    TW_CHECK(type->derive != NULL ? derive(arena, &model->panel, factor) : TW_OK);
+    factor->memo = type->summary != NULL || type->keeps_rows ? model->memos++ : 0;
+    return tabulate(arena, &model->panel, factor);
+}
+
 static tw_status observe(tw_arena *arena, tw_saom *model)
 {
     tw_status status = TW_OK;
@@ -146,8 +207,7 @@ tw_status tw_saom_new(tw_arena *arena, const tw_data *data, const tw_saom_spec *
     TW_CHECK(tw_saom_find_limits(arena, model, err));
     for (tw_effect *effect = model->effects; effect < model->effects + model->count; effect++) {
         for (size_t f = 0; f < effect->factor_count; f++) {
-            TW_CHECK(tabulate(arena, &model->panel, &effect->factors[f]));
-            effect->factors[f].memo = effect->factors[f].type->summary != NULL ? model->memos++ : 0;
+            TW_CHECK(prepare_factor(arena, model, &effect->factors[f], err));
         }
     }
     TW_CHECK(observe(arena, model));

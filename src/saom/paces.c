@@ -122,8 +122,9 @@ void tw_paces_follow(tw_walker *walker, tw_mover *mover, size_t variable, tw_nod
     bool moved = false;
     for (size_t k = 0; k < paces->set.count; k++) {
         const tw_effect_factor *factor = paces->set.effects[k]->factors;
-        const bool by_alters = factor->type->reach == TW_MOVED_BY_ALTERS;
-        if (factor->first != variable && !(by_alters && factor->own == variable)) {
+        const bool by_alters = factor->type->reach != TW_MOVED_BY_OWN_CHANGE;
+        if (factor->first != variable &&
+            !(by_alters && (factor->own == variable || factor->second == variable))) {
             continue;
         }
         if (!moved) {
@@ -137,6 +138,13 @@ void tw_paces_follow(tw_walker *walker, tw_mover *mover, size_t variable, tw_nod
             renew_those_naming(walker, paces, walker->variables[followed].net, i);
             if (j != i) {
                 renew_those_naming(walker, paces, walker->variables[followed].net, j);
+            }
+        }
+        if (factor->type->reach == TW_MOVED_BY_PEERS && factor->own == variable) {
+            const tw_net *net = walker->variables[factor->first].net;
+            const tw_neighbours *named = tw_net_neighbours(net, TW_OUT, i);
+            for (int h = 0; h < named->count; h++) {
+                renew_those_naming(walker, paces, net, named->nodes[h]);
             }
         }
     }

@@ -84,6 +84,20 @@ tw_status tw_panel_name_group(const tw_panel *panel, size_t group, tw_status sta
     return status;
 }
 
+bool tw_same_second_mode(const tw_panel *panel, size_t a, size_t b)
+{
+    bool same = true;
+    for (size_t g = 0; same && g < panel->group_count; g++) {
+        const tw_table *one = tw_group_network(panel->groups[g], panel->variables[a].name)->second_mode;
+        const tw_table *other = tw_group_network(panel->groups[g], panel->variables[b].name)->second_mode;
+        same = one == NULL || other == NULL ? one == other : one->rows == other->rows;
+        for (size_t row = 0; same && one != NULL && row < one->rows; row++) {
+            same = strcmp(one->columns[0].texts[row], other->columns[0].texts[row]) == 0;
+        }
+    }
+    return same;
+}
+
 static unsigned network_sort(const tw_network *network)
 {
     if (network->frame.first_mode > 0) {
@@ -309,7 +323,7 @@ tw_status tw_panel_use(tw_arena *arena, tw_panel *panel, size_t own, tw_argument
     } else if (kind == TW_OTHER_NETWORK || kind == TW_OWN_NETWORK) {
         wanted.kind = TW_NETWORK_VARIABLE;
     }
-    if ((kind == TW_ALTER_SCORES || kind == TW_PAIR_VALUES) &&
+    if ((kind == TW_ALTER_SCORES || kind == TW_ALTER_CATEGORIES || kind == TW_PAIR_VALUES) &&
         panel->variables[own].sort == TW_FOR_TWO_MODE) {
         wanted.second_mode = panel->variables[own].name;
     }
@@ -328,7 +342,7 @@ tw_status tw_panel_use(tw_arena *arena, tw_panel *panel, size_t own, tw_argument
     }
     TW_CHECK(*place == panel->variable_count ? add_variable(arena, panel, &wanted, err) : TW_OK);
     const tw_levels *levels = &panel->variables[*place].levels;
-    if (levels->count > 2 && kind != TW_ACTOR_CATEGORIES) {
+    if (levels->count > 2 && !tw_names_categories(kind)) {
         return tw_fail(
             err, TW_BAD_INPUT,
             "'%s' is text with %zu values, such as '%s', and this needs numbers. Use sameX, or add a "

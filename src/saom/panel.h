@@ -79,9 +79,12 @@ bool tw_is_slip_for_dependent(const tw_data *data, const char *name);
 /* Before any other variable. Messages have no place. */
 tw_status tw_panel_add_dependent(tw_arena *arena, tw_panel *panel, const char *name, tw_error *err);
 
-/* Finds or adds what an argument of an effect on the variable `own` names. */
+/* Finds or adds what an argument names. `own` is the variable whose alters it may describe. */
 tw_status tw_panel_use(tw_arena *arena, tw_panel *panel, size_t own, tw_argument_kind kind, const char *name,
                        size_t *place, tw_error *err);
+
+/* Whether two networks have no second mode, or the same one in the same order. */
+bool tw_same_second_mode(const tw_panel *panel, size_t a, size_t b);
 
 /* Builds the periods. With `both_ways`, no period is held to the one direction that the data took. */
 tw_status tw_panel_prepare(tw_arena *arena, tw_panel *panel, bool both_ways, tw_error *err);

@@ -43,7 +43,7 @@ typedef struct {
     const double *matrix;
 } tw_seen;
 
-enum { TW_JOURNAL_LENGTH = 32 };
+enum { TW_JOURNAL_LENGTH = 32, TW_MEMO_ROWS = 8 };
 
 /* The latest changes of any variable: the ends of a tie, or an actor whose score moved, twice. */
 typedef struct {
@@ -56,7 +56,7 @@ TW_INLINE void tw_journal_note(tw_journal *journal, tw_node i, tw_node j)
     journal->recent[journal->count++ % TW_JOURNAL_LENGTH] = (tw_tie){i, j};
 }
 
-/* A row that an effect keeps between ministeps, as it was at that count of the journal. */
+/* Rows that an effect keeps between ministeps, end to end, as they were at that count of the journal. */
 typedef struct {
     float *row;
     uint64_t count;
@@ -65,7 +65,7 @@ typedef struct {
 typedef struct {
     const tw_seen *variables; /* numbered as the panel's */
     tw_node actors;
-    size_t group;
+    size_t group, period;
     /* For a network's change statistics only. */
     size_t width;      /* of the rows over its alters */
     const float *held; /* a row: 1 where ego has the tie, else 0 */

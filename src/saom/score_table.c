@@ -38,7 +38,7 @@ static bool is_network(tw_argument_kind kind)
 
 static bool is_score(tw_argument_kind kind)
 {
-    return kind == TW_ACTOR_SCORES || kind == TW_ALTER_SCORES || kind == TW_ACTOR_CATEGORIES;
+    return kind == TW_ACTOR_SCORES || kind == TW_ALTER_SCORES || tw_names_categories(kind);
 }
 
 /* The network that the effect acts on, or that it reads if it acts on a behaviour; NULL if there is none. */

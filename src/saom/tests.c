@@ -34,7 +34,8 @@ static tw_status open_study(study *self, bool with_rates, size_t rows, size_t bl
         }
     }
     for (size_t r = 0; r < rates; r++) {
-        if (r % dependents != self->fit->conditional && self->fit->rates[r] > 0) {
+        if (r % dependents != self->fit->conditional && self->fit->rates[r] > 0 &&
+            !tw_saom_rate_is_fixed(self->fit, r)) {
             estimated[self->plan.free_count++] =
                 (tw_score_row){model->count + r % dependents, r / dependents};
         }

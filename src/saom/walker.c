@@ -127,7 +127,7 @@ static tw_status size_for(tw_walker *walker, const tw_period *period)
     walker->scene.journal = &walker->journal;
     TW_CHECK(TW_NEW_LINES(arena, walker->scene.memos, walker->model->memos));
     for (size_t k = 0; k < walker->model->memos; k++) {
-        TW_CHECK(tw_row_new(arena, nodes, &walker->scene.memos[k].row));
+        TW_CHECK(tw_row_new(arena, TW_MEMO_ROWS * tw_row_width(nodes), &walker->scene.memos[k].row));
     }
     TW_CHECK(TW_NEW_LINES(arena, walker->scene.list, tw_row_width(nodes) + TW_LANES));
     TW_CHECK(TW_NEW_LINES(arena, walker->marks, nodes));
@@ -179,6 +179,7 @@ static tw_status enter(tw_walker *walker, const tw_period *period)
             find_idle(period, &walker->movers[v]);
         }
         walker->period = period;
+        walker->scene.period = (size_t)(period - panel->periods);
     }
     walker->journal.count += TW_JOURNAL_LENGTH;
     for (size_t v = 0; v < panel->variable_count; v++) {

@@ -34,6 +34,12 @@ tw_status tw_walker_observe(tw_walker *walker);
 /* Blanks what is missing at either end of the period, imposes structural values, and gives the statistics. */
 tw_status tw_walker_measure(tw_walker *walker, double *statistics);
 
+/* The options that ego now has on a variable, of which the last is to change nothing; returns their number.
+ * `gains` gets a row of change statistics for each of those effects on it. Rows are `stride` apart, which is
+ * more than the period's nodes. */
+size_t tw_walker_options(tw_walker *walker, size_t variable, tw_node ego, const tw_effect **effects,
+                         size_t effect_count, size_t stride, double *gains);
+
 /* The variables as they are now. After measuring, a dependent one has `missing` or `missing_ties` set. */
 const tw_scene *tw_walker_scene(const tw_walker *walker);
 

@@ -120,8 +120,24 @@ void tw_mover_blank(tw_mover *mover, const tw_net *unwanted);
 tw_node tw_choose_alter(tw_walker *walker, tw_mover *mover, tw_node ego, bool scored, double uniform);
 int tw_choose_step(tw_walker *walker, tw_mover *mover, tw_node ego, bool scored, double uniform);
 
-/* Adds to each effect's item of `gains` what it gains ego to toggle that tie. */
-void tw_add_toggle_gains(tw_walker *walker, tw_mover *mover, tw_node ego, tw_node alter, double *gains);
+tw_step_gains tw_effect_steps(const tw_effect *effect, const tw_scene *scene, tw_node ego);
+
+TW_INLINE bool tw_may_step(const tw_mover *mover, tw_node ego, int step)
+{
+    const tw_centring *centring = &mover->seen->centring;
+    const bool has_room =
+        step < 0 ? mover->ranks[ego] > 0 : mover->ranks[ego] < centring->highest - centring->lowest;
+    return has_room & (mover->course->direction * step >= 0);
+}
+
+/* Sets the walker's `gains` to ego's. */
+void tw_find_toggle_gains(tw_walker *walker, tw_mover *mover, tw_node ego);
+
+TW_INLINE float tw_toggle_gain(const tw_option_gains *gains, tw_node alter, bool tied)
+{
+    const float gain = (gains->by_alter != NULL ? gains->by_alter[alter] : 0) + gains->middle;
+    return (tied ? -gain : gain) + gains->half;
+}
 bool tw_may_toggle(const tw_walker *walker, const tw_mover *mover, tw_node ego, tw_node alter);
 /* Whether an undirected tie is toggled, once ego has picked the alter or the two have met. */
 bool tw_pair_agrees(tw_walker *walker, tw_mover *mover, tw_node ego, tw_node alter, bool scored, tw_rng *rng);

@@ -258,7 +258,7 @@ def test_covariates_are_centred_unless_asked_and_text_is_coded(tiewise, panel):
         (["net ~ density", "--max-degree", 1], "Raise --max-degree"),
         (["net ~ density", "--model-type", 3], "undirected"),
         (["net ~ density", "--wave", 1], "Leave out --wave"),
-        (["net ~ density", "--uncentered", "sex"], "not a covariate in these formulas"),
+        (["net ~ density", "--uncentered", "net"], "not a covariate"),
     ],
 )
 def test_bad_calls(tiewise, panel, arguments, words):

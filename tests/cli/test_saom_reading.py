@@ -158,7 +158,7 @@ def test_a_table_has_the_rates_before_each_variables_effects(run, full):
     assert re.search(
         rf"Overall convergence ratio +\| {full['values']['max_convergence']:.2f}", shown["values"]["text"]
     )
-    assert re.search(rf"friendship.rate.period1 +{rates[0]:.2f} \*\*\*", run.text("table", "full.json"))
+    assert re.search(rf"friendship.rate.period1 +{rates[0]:.2f} *\n", run.text("table", "full.json"))
     assert ".rate." not in run.text("table", "full.json", "--no-rates")
 
 

@@ -38,6 +38,13 @@
 #define SIM_Z(a, b) similarity(&s->seen[BEHAVIOR].centring, Z(a), Z(b))
 #define ROOT(count) pow(count, 1 / P)
 #define GW(count) (exp(P / 100) * (1 - pow(1 - exp(-P / 100), count)))
+#define THREE_PATHS(b) SUM(k, k != i && X(k, b) != 0 ? SUM(h, (h != (b)) * X(i, h) * X(k, h)) : 0)
+#define CYCLES (TOTAL(m, X(i, m), THREE_PATHS(m)) / 2)
+#define ADOPTED(a) (RAW(a) > 0.5)
+#define LIMITED(adopters, sum) ((adopters) < fabs(P) ? 0 : P < 0 ? fmin(sum, -P) : (sum))
+#define EXPOSURE(weight) LIMITED(TOTAL(h, W(i, h), ADOPTED(h)), TOTAL(h, W(i, h), RAW(h) * (weight)))
+#define PEERS(term) TOTAL(k, W(k, h) * (k != i), term)
+#define PEER_EXPOSURE(term) LIMITED(TOTAL(h, W(i, h), PEERS(ADOPTED(k))), TOTAL(h, W(i, h), term))
 #define DIVISOR TOTAL(h, W(i, h), P == 2 ? CENTRED(i, h) : 1)
 
 static double ratio(double a, double b, double otherwise)
@@ -79,7 +86,10 @@ static double similarity(const tw_centring *scale, double a, double b)
            SUM(h, (h != i && h != j && h < s->actors) * (C - fabs(X(h, i) - X(h, j)))))                      \
     DEFINE(Jout, AS_IT_IS, ratio(SUM(h, X(i, h) * X(j, h)), SUM(h, fmax(X(i, h), X(j, h))), 0))              \
     DEFINE(Jin, AS_IT_IS, ratio(SUM(h, X(h, i) * X(h, j)), SUM(h, fmax(X(h, i), X(h, j))), 0))               \
-    DEFINE(cycle4, ELEMENTARY, SUM(k, k != i && X(k, j) != 0 ? SUM(h, (h != j) * X(i, h) * X(k, h)) : 0))    \
+    DEFINE(cycle4, ELEMENTARY,                                                                               \
+           P == 1           ? THREE_PATHS(j)                                                                 \
+           : s->chooser < 0 ? 2 * sqrt(THREE_PATHS(j))                                                       \
+                            : sqrt(CYCLES) - sqrt(CYCLES - THREE_PATHS(j)))                                  \
     DEFINE(sharedPop, ELEMENTARY, cycle4_value(s, i, j))                                                     \
     DEFINE(sameXCycle4, ELEMENTARY,                                                                          \
            SUM(k, k != i && X(k, j) != 0 && SAME(i, k) ? SUM(h, (h != j) * X(i, h) * X(k, h)) : 0))          \
@@ -149,16 +159,16 @@ static double similarity(const tw_centring *scale, double a, double b)
     DEFINE(transTripX, OVER_TIES, SUM(h, V(h) * X(i, h) * X(h, j)))                                          \
     DEFINE(sameXTransRecTrip, OVER_TIES, X(j, i) * sameXTransTrip_value(s, i, j))                            \
     DEFINE(homXTransRecTrip, OVER_TIES, X(j, i) * homXTransTrip_value(s, i, j))                              \
-    DEFINE(inPopX, OVER_TIES, SUM(h, X(h, j) * V(h)))                                                        \
-    DEFINE(outPopX, OVER_TIES, SUM(h, X(j, h) * V(h)))                                                       \
-    DEFINE(inActX, OVER_TIES, SUM(h, X(h, i) * V(h)))                                                        \
-    DEFINE(outActX, OVER_TIES, SUM(h, X(i, h) * U(h)))                                                       \
+    DEFINE(inPopX, OVER_TIES, ROOT(SUM(h, X(h, j) * V(h))))                                                  \
+    DEFINE(outPopX, OVER_TIES, ROOT(SUM(h, X(j, h) * V(h))))                                                 \
+    DEFINE(inActX, OVER_TIES, ROOT(SUM(h, X(h, i) * V(h))))                                                  \
+    DEFINE(outActX, OVER_TIES, ROOT(SUM(h, X(i, h) * U(h))))                                                 \
     DEFINE(altXOutAct, OF_ACTOR, pow(SUM(h, X(i, h) * U(h)), 2))                                             \
     DEFINE(sameXInPop, OVER_TIES, ROOT(SUM(h, X(h, j) * SAME(i, h))))                                        \
     DEFINE(diffXInPop, OVER_TIES, ROOT(SUM(h, X(h, j) * !SAME(i, h))))                                       \
     DEFINE(sameXOutAct, OVER_TIES, SAME(i, j) * ROOT(SUM(h, X(i, h) * SAME(i, h))))                          \
     DEFINE(diffXOutAct, OVER_TIES, !SAME(i, j) * ROOT(SUM(h, X(i, h) * !SAME(i, h))))                        \
-    DEFINE(homXOutAct, OVER_TIES, SUM(h, X(i, h) * SAME(j, h)))                                              \
+    DEFINE(homXOutAct, OVER_TIES, SUM(h, X(i, h) * (U(j) == U(h))))                                          \
     DEFINE(degAbsDiffX, OF_ACTOR, fabs(OUT(X, i) - floor(V(i))))                                             \
     DEFINE(degPosDiffX, OF_ACTOR, fmax(OUT(X, i) - floor(V(i)), 0))                                          \
     DEFINE(altDist2, OVER_TIES, MEAN_OR(MEAN_V, h, X(j, h) * (h != i || P == 1), V(h)))                      \
@@ -243,6 +253,7 @@ static double similarity(const tw_centring *scale, double a, double b)
     DEFINE(maxAlt, OF_ACTOR, Z(i) * MEAN(h, W(i, h) != 0 && SUM(k, W(i, k) * (Z(k) > Z(h))) == 0, Z(h)))     \
     DEFINE(minAlt, OF_ACTOR, Z(i) * MEAN(h, W(i, h) != 0 && SUM(k, W(i, k) * (Z(k) < Z(h))) == 0, Z(h)))     \
     DEFINE(popAlt, OF_ACTOR, Z(i) * MEAN(h, W(i, h), IN(W, h)))                                              \
+    DEFINE(totPopAlt, OF_ACTOR, Z(i) * TOTAL(h, W(i, h), IN(W, h)))                                          \
     DEFINE(avAltPop, OF_ACTOR, Z(i) * MEAN(h, W(i, h), IN(W, h) * Z(h)))                                     \
     DEFINE(avAltEgoX, OF_ACTOR, V(i) * avAlt_value(s, i, j))                                                 \
     DEFINE(totAltEgoX, OF_ACTOR, V(i) * totAlt_value(s, i, j))                                               \
@@ -250,8 +261,8 @@ static double similarity(const tw_centring *scale, double a, double b)
     DEFINE(totAltAltX, OF_ACTOR, Z(i) * SUM(h, W(i, h) * V(h) * Z(h)))                                       \
     DEFINE(totAltW, OF_ACTOR, Z(i) * SUM(h, W(i, h) * CENTRED(i, h) * Z(h)))                                 \
     DEFINE(avAltW, OF_ACTOR, ratio(totAltW_value(s, i, j), DIVISOR, 0))                                      \
-    DEFINE(avXAlt, OF_ACTOR, Z(i) * MEAN(h, W(i, h), V(h)))                                                  \
-    DEFINE(totXAlt, OF_ACTOR, Z(i) * SUM(h, W(i, h) * V(h)))                                                 \
+    DEFINE(avXAlt, OF_ACTOR, Z(i) * MEAN(h, W(i, h), U(h)))                                                  \
+    DEFINE(totXAlt, OF_ACTOR, Z(i) * SUM(h, W(i, h) * U(h)))                                                 \
     DEFINE(avXInAlt, OF_ACTOR, Z(i) * MEAN(h, W(h, i), V(h)))                                                \
     DEFINE(totXInAlt, OF_ACTOR, Z(i) * SUM(h, W(h, i) * V(h)))                                               \
     DEFINE(avAltDist2, OF_ACTOR, Z(i) * MEAN(h, W(i, h), MEAN(k, W(h, k) * (k != i), Z(k))))                 \
@@ -260,6 +271,11 @@ static double similarity(const tw_centring *scale, double a, double b)
     DEFINE(totAAltDist2, OF_ACTOR, Z(i) * TOTAL(h, W(i, h), MEAN(k, W(h, k) * (k != i), Z(k))))              \
     DEFINE(avInAltDist2, OF_ACTOR, Z(i) * MEAN(h, W(i, h), MEAN(k, W(k, h) * (k != i), Z(k))))               \
     DEFINE(totInAltDist2, OF_ACTOR, Z(i) * TOTAL(h, W(i, h), TOTAL(k, W(k, h) * (k != i), Z(k))))            \
+    DEFINE(avTInAltDist2, OF_ACTOR, Z(i) * MEAN(h, W(i, h), PEERS(Z(k))))                                    \
+    DEFINE(totAInAltDist2, OF_ACTOR, Z(i) * TOTAL(h, W(i, h), MEAN(k, W(k, h) * (k != i), Z(k))))            \
+    DEFINE(avXInAltDist2, OF_ACTOR,                                                                          \
+           Z(i) * MEAN_OR(MEAN_V, h, W(i, h), MEAN_OR(MEAN_V, k, W(k, h) * (k != i), V(k))))                 \
+    DEFINE(totXInAltDist2, OF_ACTOR, Z(i) * TOTAL(h, W(i, h), PEERS(V(k))))                                  \
     DEFINE(avXAltDist2, OF_ACTOR,                                                                            \
            Z(i) * MEAN_OR(MEAN_V, h, W(i, h), MEAN_OR(MEAN_V, k, W(h, k) * (k != i), V(k))))                 \
     DEFINE(totXAltDist2, OF_ACTOR, Z(i) * TOTAL(h, W(i, h), TOTAL(k, W(h, k) * (k != i), V(k))))             \
@@ -273,11 +289,18 @@ static double similarity(const tw_centring *scale, double a, double b)
     DEFINE(recipRate, OF_ACTOR, BOTH(W, i))                                                                  \
     DEFINE(recipRateInv, OF_ACTOR, 1 / (BOTH(W, i) + 1))                                                     \
     DEFINE(recipRateLog, OF_ACTOR, log(BOTH(W, i) + 1))                                                      \
-    DEFINE(avExposure, OF_ACTOR, MEAN(h, W(i, h), RAW(h)))                                                   \
-    DEFINE(totExposure, OF_ACTOR, TOTAL(h, W(i, h), RAW(h)))                                                 \
-    DEFINE(infectIn, OF_ACTOR, TOTAL(h, W(i, h), RAW(h) * IN(W, h)))                                         \
-    DEFINE(infectOut, OF_ACTOR, TOTAL(h, W(i, h), RAW(h) * OUT(W, h)))                                       \
-    DEFINE(susceptAvIn, OF_ACTOR, IN(W, i) * avExposure_value(s, i, j))
+    DEFINE(avExposure, OF_ACTOR, ratio(EXPOSURE(1), OUT(W, i), 0))                                           \
+    DEFINE(totExposure, OF_ACTOR, EXPOSURE(1))                                                               \
+    DEFINE(infectIn, OF_ACTOR, EXPOSURE(IN(W, h)))                                                           \
+    DEFINE(infectOut, OF_ACTOR, EXPOSURE(OUT(W, h)))                                                         \
+    DEFINE(infectDeg, OF_ACTOR, EXPOSURE(OUT(W, h)))                                                         \
+    DEFINE(infectCovar, OF_ACTOR, EXPOSURE(V(h)))                                                            \
+    DEFINE(susceptAvIn, OF_ACTOR, IN(W, i) * avExposure_value(s, i, j))                                      \
+    DEFINE(susceptAvCovar, OF_ACTOR, V(i) * avExposure_value(s, i, j))                                       \
+    DEFINE(totInExposureDist2, OF_ACTOR, PEER_EXPOSURE(PEERS(RAW(k))))                                       \
+    DEFINE(avTinExposureDist2, OF_ACTOR, ratio(totInExposureDist2_value(s, i, j), OUT(W, i), 0))             \
+    DEFINE(totAInExposureDist2, OF_ACTOR, PEER_EXPOSURE(ratio(PEERS(RAW(k)), PEERS(1), 0)))                  \
+    DEFINE(anyInExposureDist2, OF_ACTOR, PEER_EXPOSURE(fmin(PEERS(RAW(k)), 1)))
 
 #define FUNCTION(name, form, expression)                                                                     \
     static double name##_value(const effect_world *s, int i, int j)                                          \

@@ -3,6 +3,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static float *new_row(effect_world *world)
 {
@@ -106,11 +107,13 @@ effect_world *effect_world_new(int actors, unsigned own, unsigned other, bool wi
     seen[BEHAVIOR] = see_scores(world, actors, 1, 2.3, &rng, world->z);
     seen[BEHAVIOR].behavior = true;
     seen[COVARIATE] = see_scores(world, actors, 1.7, 0, &rng, world->v);
-    seen[ALTER_COVARIATE] = see_scores(world, world->alters, 0.7, 2.3 * 0.7, &rng, world->u);
+    seen[ALTER_COVARIATE] = see_scores(world, world->nodes, 0.7, 0.7, &rng, world->u);
     seen[PAIRS] = see_pairs(world, own != TW_FOR_TWO_MODE, &rng);
     world->held = new_row(world);
     world->room = new_row(world);
-    world->memo.row = new_row(world);
+    cr_assert_eq(
+        tw_row_new(&world->arena, TW_MEMO_ROWS * tw_row_width((size_t)world->nodes), &world->memo.row),
+        TW_OK);
     world->scene = (tw_scene){.variables = seen,
                               .actors = actors,
                               .width = tw_row_width((size_t)world->alters),
@@ -122,6 +125,13 @@ effect_world *effect_world_new(int actors, unsigned own, unsigned other, bool wi
     cr_assert_eq(TW_NEW(&world->arena, world->scene.list, tw_row_width((size_t)world->nodes) + TW_LANES),
                  TW_OK);
     return world;
+}
+
+void effect_world_use_network_as_pairs(effect_world *world)
+{
+    world->seen[PAIRS] = world->seen[OTHER_NETWORK];
+    world->seen[PAIRS].centre = 0.2;
+    memcpy(world->d, world->w, sizeof world->d);
 }
 
 static void toggle(const tw_seen *seen, double x[][MOST_NODES], int i, int j)

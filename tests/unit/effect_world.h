@@ -34,6 +34,9 @@ typedef struct {
 effect_world *effect_world_new(int actors, unsigned own, unsigned other, bool with_rows, uint64_t seed);
 void effect_world_free(effect_world *world);
 
+/* The other network takes the place of the dyadic covariate. */
+void effect_world_use_network_as_pairs(effect_world *world);
+
 /* Toggles a tie of either network, or moves the covariate, and notes that in the journal. */
 void effect_world_change(effect_world *world, tw_rng *rng);
 

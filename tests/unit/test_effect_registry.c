@@ -159,8 +159,10 @@ static void check_actors(const trial *t)
 static size_t place_of(tw_argument_kind kind, size_t own)
 {
     static const size_t places[] = {
-        [TW_ACTOR_SCORES] = COVARIATE, [TW_ALTER_SCORES] = ALTER_COVARIATE, [TW_ACTOR_CATEGORIES] = COVARIATE,
-        [TW_PAIR_VALUES] = PAIRS,      [TW_OTHER_NETWORK] = OTHER_NETWORK,  [TW_OWN_NETWORK] = OTHER_NETWORK};
+        [TW_ACTOR_SCORES] = COVARIATE,     [TW_ALTER_SCORES] = ALTER_COVARIATE,
+        [TW_ACTOR_CATEGORIES] = COVARIATE, [TW_ALTER_CATEGORIES] = ALTER_COVARIATE,
+        [TW_PAIR_VALUES] = PAIRS,          [TW_OTHER_NETWORK] = OTHER_NETWORK,
+        [TW_OWN_NETWORK] = OTHER_NETWORK};
     return kind == TW_NO_ARGUMENT ? own : places[kind];
 }
 
@@ -187,8 +189,13 @@ static void check_type(effect_world *world, const tw_effect_type *type, double p
         t.factor.weights = t.weights;
         t.factor.float_weights = t.float_weights;
     }
+    const double *derived = NULL;
+    if (type->derive != NULL) {
+        cr_assert_eq(type->derive(&world->arena, type, &world->seen[PAIRS], &derived), TW_OK);
+        t.factor.derived = &derived;
+    }
     (type->kind == TW_NETWORK_EFFECT ? check_network : check_actors)(&t);
-    if (type->summary != NULL) {
+    if (type->summary != NULL || type->keeps_rows) {
         check_summaries(&t);
     }
 }
@@ -219,6 +226,9 @@ static void check_registry(int actors, unsigned own, unsigned other, bool with_r
             if (type->parameter.doc != NULL && another >= type->parameter.least && actors < 30) {
                 check_type(world, type, another);
             }
+            if (type->kind == TW_RATE_EFFECT && type->parameter.doc != NULL) {
+                check_type(world, type, type->parameter.least < 0 ? -2 : 2);
+            }
         }
     }
     effect_world_free(world);
@@ -237,6 +247,23 @@ Test(effect_registry, every_effect_agrees_with_its_definition)
 Test(effect_registry, and_with_rows_of_several_words)
 {
     check_registry(67, TW_FOR_DIRECTED, TW_FOR_DIRECTED, true);
+}
+
+extern const tw_effect_family tw_dyadic_effects;
+
+/* Of these, only the small one is dense enough to be multiplied out. */
+Test(effect_registry, and_with_a_network_as_the_dyadic_covariate)
+{
+    for (int actors = 8; actors <= 40; actors *= 5) {
+        effect_world *world = effect_world_new(actors, TW_FOR_DIRECTED, TW_FOR_DIRECTED, false, 3);
+        const double degree = (double)world->seen[OTHER_NETWORK].net->ties / actors;
+        cr_assert_eq(degree * degree > actors, actors == 8);
+        effect_world_use_network_as_pairs(world);
+        for (size_t k = 0; k < tw_dyadic_effects.count; k++) {
+            check_type(world, &tw_dyadic_effects.types[k], 0);
+        }
+        effect_world_free(world);
+    }
 }
 
 static void check_entry(const tw_effect_type *type)

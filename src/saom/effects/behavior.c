@@ -52,20 +52,17 @@ static double isolated(const tw_effect_factor *self, const tw_scene *scene, tw_n
     return degree(self, scene, ego) == 0;
 }
 
-/* Each is met from both of its other members. */
-static double dense_triads(const tw_effect_factor *self, const tw_scene *scene, tw_node ego)
+/* Ego has one or two mutual partners in each, and it is met from those. */
+TW_VECTORISED static double dense_triads(const tw_effect_factor *self, const tw_scene *scene, tw_node ego)
 {
     const tw_net *net = tw_first(self, scene)->net;
-    double seen_twice = 0;
-    for (int side = TW_OUT; side <= TW_IN; side++) {
-        const tw_nodes others = tw_side_of(net, (tw_side)side, ego);
-        for (const tw_node *j = others.begin; j < others.end; j++) {
-            if (side == TW_OUT || !tw_net_has(net, ego, *j)) {
-                seen_twice += tw_dense_triads(net, (int)self->parameter, ego, *j);
-            }
-        }
+    const tw_nodes named = tw_side_of(net, TW_OUT, ego);
+    double count = 0;
+    for (const tw_node *j = named.begin; j < named.end; j++) {
+        count +=
+            tw_net_has(net, *j, ego) ? tw_dense_triads(scene, net, (int)self->parameter, ego, *j, 0.5) : 0;
     }
-    return seen_twice / 2;
+    return count;
 }
 
 static const tw_effect_type types[] = {

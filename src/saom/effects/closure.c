@@ -75,34 +75,30 @@ static double trans_ties_tie(const tw_effect_factor *self, const tw_scene *scene
     return tw_path_tie(self, scene, ego, alter) > 0;
 }
 
-/* What i->j adds to ego's ties in dense triads, through the triad with h. */
-static int dense_gain(const tw_net *net, int least, tw_node i, tw_node j, tw_node h)
-{
-    const int others = tw_net_has(net, j, i) + tw_ties_between(net, i, h) + tw_ties_between(net, h, j);
-    return others >= least ? 1 : (others + 1 == least) * (1 + tw_net_has(net, i, h));
-}
-
-static void add_dense_gains(const tw_net *net, int least, tw_node ego, tw_node h, float *row)
-{
-    for (int side = TW_OUT; side <= TW_IN; side++) {
-        const tw_nodes ends = tw_side_of(net, (tw_side)side, h);
-        for (const tw_node *j = ends.begin; j < ends.end; j++) {
-            if (side == TW_OUT || !tw_net_has(net, h, *j)) {
-                row[*j] += (float)dense_gain(net, least, ego, *j, h);
-            }
-        }
-    }
-}
-
-static tw_gains dense_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, float *room)
+/* A triad that i->j completes has two mutual pairs without that tie, unless j names i. */
+TW_VECTORISED static tw_gains dense_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego,
+                                          float *room)
 {
     const tw_net *net = tw_own_net(self, scene);
+    const tw_nodes naming = tw_side_of(net, TW_IN, ego);
+    const float *held = scene->held;
+    const bool five = self->parameter == 5;
+    float *names_ego = scene->spare[0];
     tw_row_clear(room, scene->width);
-    for (int side = TW_OUT; side <= TW_IN; side++) {
-        const tw_nodes middles = tw_side_of(net, (tw_side)side, ego);
-        for (const tw_node *h = middles.begin; h < middles.end; h++) {
-            if (side == TW_OUT || !tw_net_has(net, ego, *h)) {
-                add_dense_gains(net, (int)self->parameter, ego, *h, room);
+    tw_row_clear(names_ego, scene->width);
+    tw_row_scatter(names_ego, tw_net_neighbours(net, TW_IN, ego), 1);
+    for (const tw_node *h = naming.begin; h < naming.end; h++) {
+        const tw_nodes partners = tw_alters_of(scene, net, TW_MUTUAL, *h);
+        for (const tw_node *k = partners.begin; k < partners.end; k++) {
+            /* The tie to k, with h as the third; and the tie to h, with a third who has one tie with ego. */
+            room[*k] += held[*h] * (five ? 2 - names_ego[*k] : 2 * names_ego[*k]);
+            room[*h] += five && held[*k] != names_ego[*k] ? 1 + held[*k] : 0;
+        }
+        for (int side = TW_OUT; side <= TW_IN && five && held[*h] != 0; side++) {
+            /* The tie to one who names ego, and has one tie with ego's mutual partner h. */
+            const int count = tw_net_list_common(net, TW_IN, ego, (tw_side)side, *h, scene->list);
+            for (const tw_node *j = scene->list; j < scene->list + count; j++) {
+                room[*j] += tw_ties_between(net, *h, *j) == 1 ? 2 : 0;
             }
         }
     }
@@ -111,7 +107,7 @@ static tw_gains dense_gains(const tw_effect_factor *self, const tw_scene *scene,
 
 static double dense_tie(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, tw_node alter)
 {
-    return tw_dense_triads(tw_own_net(self, scene), (int)self->parameter, ego, alter);
+    return tw_dense_triads(scene, tw_own_net(self, scene), (int)self->parameter, ego, alter, 1);
 }
 
 static const tw_effect_type types[] = {

@@ -25,50 +25,139 @@ enum { WEIGHTED = 2, LEG_BITS = 2, HAS_SECOND = 1 << 4 * LEG_BITS };
 typedef struct {
     const tw_seen *values;
     tw_side side;
+    const double *by_start; /* for a matrix: the leg's values, with a row for where it starts */
 } leg;
+
+static int leg_bits(const tw_effect_type *type, int number)
+{
+    return type->variant >> number * LEG_BITS & ((1 << LEG_BITS) - 1);
+}
+
+static bool has_product(const tw_effect_type *type)
+{
+    return (leg_bits(type, 0) & leg_bits(type, 1) & WEIGHTED) != 0;
+}
+
+static leg make_leg(int bits, const tw_seen *values, const double *transposed)
+{
+    const tw_side side = (tw_side)(bits & 1);
+    return (leg){values, side, side == TW_OUT || values->matrix == NULL ? values->matrix : transposed};
+}
 
 static leg leg_of(const tw_effect_factor *self, const tw_scene *scene, int number)
 {
-    const int bits = self->type->variant >> number * LEG_BITS;
-    return (leg){&scene->variables[(bits & WEIGHTED) != 0 ? self->first : self->own], (tw_side)(bits & 1)};
+    const int bits = leg_bits(self->type, number);
+    return make_leg(bits, &scene->variables[(bits & WEIGHTED) != 0 ? self->first : self->own],
+                    self->derived[scene->period]);
 }
 
 TW_INLINE double value_on(const leg *step, tw_node from, tw_node to)
 {
-    const tw_node row = step->side == TW_OUT ? from : to;
-    const tw_node column = step->side == TW_OUT ? to : from;
-    if (step->values->matrix == NULL) {
-        return tw_net_has(step->values->net, row, column);
+    if (step->by_start == NULL) {
+        return tw_leads_to(step->values->net, (int)step->side, from, to);
     }
-    const double value = step->values->matrix[(size_t)row * (size_t)step->values->alters + (size_t)column];
+    const double value = step->by_start[(size_t)from * (size_t)step->values->alters + (size_t)to];
     return isnan(value) || from == to ? 0 : value;
 }
 
 /* Those to whom the leg may lead. For a matrix that is everyone, and no list is given. */
-static tw_neighbours reach_of(const leg *step, tw_node from)
+TW_INLINE tw_neighbours reach_of(const leg *step, tw_node from)
 {
-    return step->values->matrix == NULL ? *tw_net_neighbours(step->values->net, step->side, from)
-                                        : (tw_neighbours){.count = step->values->alters};
+    return step->by_start == NULL ? *tw_net_neighbours(step->values->net, step->side, from)
+                                  : (tw_neighbours){.count = step->values->alters};
 }
 
-static void add_paths(const leg *first, const leg *second, tw_node ego, float *row)
+/* Defines a function that adds the two-paths from ego to a row. A diagonal cell is no leg, so it is undone.
+ */
+#define ADD_PATHS(name, real)                                                                                \
+    TW_WIDELY_VECTORISED static void name(const leg *first, const leg *second, tw_node ego,                  \
+                                          real *restrict row)                                                \
+    {                                                                                                        \
+        const tw_neighbours middles = reach_of(first, ego);                                                  \
+        for (tw_node k = 0; k < middles.count; k++) {                                                        \
+            const tw_node h = middles.nodes != NULL ? middles.nodes[k] : k;                                  \
+            const double weight = middles.nodes != NULL ? 1 : value_on(first, ego, h);                       \
+            const tw_neighbours ends = weight != 0 ? reach_of(second, h) : (tw_neighbours){0};               \
+            if (second->by_start == NULL) {                                                                  \
+                for (tw_node e = 0; e < ends.count; e++) {                                                   \
+                    row[ends.nodes[e]] += (real)weight;                                                      \
+                }                                                                                            \
+                continue;                                                                                    \
+            }                                                                                                \
+            const double *values = second->by_start + (size_t)h * (size_t)ends.count;                        \
+            const real diagonal = row[h];                                                                    \
+            for (tw_node j = 0; j < ends.count; j++) {                                                       \
+                row[j] += (real)(weight * (isnan(values[j]) ? 0 : values[j]));                               \
+            }                                                                                                \
+            row[h] = diagonal;                                                                               \
+        }                                                                                                    \
+    }
+
+ADD_PATHS(add_paths, float)
+ADD_PATHS(add_exact_paths, double)
+
+static tw_status transpose(tw_arena *arena, const tw_seen *pairs, const double **out)
 {
-    const tw_neighbours middles = reach_of(first, ego);
-    for (tw_node k = 0; k < middles.count; k++) {
-        const tw_node h = middles.nodes != NULL ? middles.nodes[k] : k;
-        const double weight = value_on(first, ego, h);
-        if (weight != 0 && second->values->matrix == NULL) {
-            tw_row_add(row, second->values->net, second->side, h, (float)weight);
-        } else if (weight != 0) {
-            for (tw_node j = 0; j < second->values->alters; j++) {
-                row[j] += (float)(weight * value_on(second, h, j));
-            }
+    const size_t size = (size_t)pairs->alters;
+    double *cells = NULL;
+    TW_CHECK(TW_NEW(arena, cells, size * size));
+    for (size_t i = 0; i < size; i++) {
+        for (size_t j = 0; j < size; j++) {
+            cells[j * size + i] = pairs->matrix[i * size + j];
         }
     }
+    *out = cells;
+    return TW_OK;
+}
+
+/* A network is worth multiplying out if an actor has more two-paths than there are actors. */
+static bool is_dense(const tw_seen *pairs)
+{
+    enum { MOST_MULTIPLIED = 4096 };
+    const double degree =
+        (double)pairs->net->ties * (pairs->net->frame.directed ? 1 : 2) / (double)pairs->alters;
+    return pairs->alters <= MOST_MULTIPLIED && degree * degree > pairs->alters;
+}
+
+/* The sums over all paths, if they do not depend on the network; else the transpose, if a leg reads that. */
+static tw_status derive_matrix(tw_arena *arena, const tw_effect_type *type, const tw_seen *pairs,
+                               const double **out)
+{
+    const size_t size = (size_t)pairs->alters;
+    bool goes_back = false;
+    for (int number = 0; number < 4; number++) {
+        goes_back |= leg_bits(type, number) == (WEIGHTED | TW_IN) && pairs->matrix != NULL;
+    }
+    *out = NULL;
+    TW_CHECK(goes_back ? transpose(arena, pairs, out) : TW_OK);
+    if (!has_product(type) || (pairs->matrix == NULL && !is_dense(pairs))) {
+        return TW_OK;
+    }
+    const leg first = make_leg(leg_bits(type, 0), pairs, *out);
+    const leg second = make_leg(leg_bits(type, 1), pairs, *out);
+    double *product = NULL;
+    TW_CHECK(TW_NEW(arena, product, size * size));
+    for (size_t i = 0; i < size; i++) {
+        add_exact_paths(&first, &second, (tw_node)i, product + i * size);
+    }
+    *out = product;
+    return TW_OK;
+}
+
+/* Its matrix is NULL if the paths have to be followed. */
+static tw_seen product_of(const tw_effect_factor *self, const tw_scene *scene)
+{
+    return (tw_seen){.matrix = has_product(self->type) ? self->derived[scene->period] : NULL,
+                     .alters = tw_first(self, scene)->alters};
 }
 
 static tw_gains path_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, float *room)
 {
+    const tw_seen product = product_of(self, scene);
+    if (product.matrix != NULL) {
+        tw_seen_pair_row(&product, ego, room);
+        return (tw_gains){.by_alter = room};
+    }
     tw_row_clear(room, scene->width);
     for (int path = 0; path <= tw_variant_has(self, HAS_SECOND); path++) {
         const leg first = leg_of(self, scene, 2 * path);
@@ -78,15 +167,21 @@ static tw_gains path_gains(const tw_effect_factor *self, const tw_scene *scene, 
     return (tw_gains){.by_alter = room};
 }
 
+/* The middles come from the leg that is in the dependent network, which is the sparse one. */
 static double path_tie(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, tw_node alter)
 {
+    const tw_seen product = product_of(self, scene);
+    if (product.matrix != NULL) {
+        return tw_seen_pair(&product, ego, alter);
+    }
     const leg first = leg_of(self, scene, 0);
     const leg second = leg_of(self, scene, 1);
-    const tw_neighbours middles = reach_of(&first, ego);
+    const tw_nodes middles = (leg_bits(self->type, 1) & WEIGHTED) == 0
+                                 ? tw_side_of(second.values->net, tw_opposite(second.side), alter)
+                                 : tw_side_of(first.values->net, first.side, ego);
     double sum = 0;
-    for (tw_node k = 0; k < middles.count; k++) {
-        const tw_node h = middles.nodes != NULL ? middles.nodes[k] : k;
-        sum += value_on(&first, ego, h) * value_on(&second, h, alter);
+    for (const tw_node *h = middles.begin; h < middles.end; h++) {
+        sum += value_on(&first, ego, *h) * value_on(&second, *h, alter);
     }
     return sum;
 }
@@ -94,7 +189,7 @@ static double path_tie(const tw_effect_factor *self, const tw_scene *scene, tw_n
 enum { W_OUT = WEIGHTED | TW_OUT, W_IN = WEIGHTED | TW_IN };
 
 #define LEGS(first, second) ((first) | (second) << LEG_BITS)
-#define PATHS(bits) .variant = (bits), .gains = path_gains, .tie = path_tie
+#define PATHS(bits) .variant = (bits), .gains = path_gains, .tie = path_tie, .derive = derive_matrix
 #define ONE_PATH(first, second) PATHS(LEGS(first, second)), .scope = TW_OF_PAIR
 #define TWO_PATHS(a, b, c, d) PATHS(LEGS(a, b) | LEGS(c, d) << 2 * LEG_BITS | HAS_SECOND)
 

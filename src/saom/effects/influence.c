@@ -23,10 +23,14 @@ enum {
 };
 
 /* With a covariate of the actors, that is the first argument and the network the second. */
+TW_INLINE const tw_seen *seen_network(const tw_effect_factor *self, const tw_scene *scene, int variant)
+{
+    return &scene->variables[(variant & (BY_COVARIATE | TIMES_COVARIATE)) != 0 ? self->second : self->first];
+}
+
 TW_INLINE const tw_net *network_of(const tw_effect_factor *self, const tw_scene *scene, int variant)
 {
-    return scene->variables[(variant & (BY_COVARIATE | TIMES_COVARIATE)) != 0 ? self->second : self->first]
-        .net;
+    return seen_network(self, scene, variant)->net;
 }
 
 /* What is taken from each alter, whose score differs from ego's by d. */
@@ -78,11 +82,12 @@ TW_INLINE tally tally_as(const tw_effect_factor *self, const tw_scene *scene, in
 {
     const tw_seen *own = &scene->variables[self->own];
     const tw_nodes alters = tw_alters_of(scene, network_of(self, scene, variant), variant & TW_WAY_BITS, ego);
+    const bool keeps_missing = (variant & KEEPS_MISSING) != 0 || seen_network(self, scene, variant)->two_mode;
     tally out = {0};
     double count = 0;
     for (const tw_node *j = alters.begin; j < alters.end; j++) {
         const double weight = weight_of(self, scene, variant, ego, *j);
-        if (isnan(weight) || ((variant & KEEPS_MISSING) == 0 && own->missing[*j])) {
+        if (isnan(weight) || (!keeps_missing && own->missing[*j])) {
             continue;
         }
         const double d = own->values[*j] - own->values[ego];
@@ -183,6 +188,10 @@ static double distant_slope(const tw_effect_factor *self, const tw_scene *scene,
 #define TAKES_NETWORK_AND_PAIRS(title)                                                                       \
     .example = title "('friendship', 'distance')", .arguments = {TW_OTHER_NETWORK, TW_PAIR_VALUES},          \
     .other_networks = TW_FOR_ONE_MODE
+#define TAKES_SCORES_AND_ANY(title, scores)                                                                  \
+    .example = title "('age', 'friendship')", .arguments = {scores, TW_OTHER_NETWORK}
+#define TAKES_SCORES_OF_ALTERS(title) TAKES_SCORES_AND_ANY(title, TW_ALTER_SCORES)
+#define TAKES_SCORES_OF_PEERS(title) TAKES_SCORES_AND_ANY(title, TW_ACTOR_SCORES)
 #define DIVISOR                                                                                              \
     .parameter = {"Divide by the number of alters (1) or by the sum of their weights (2).", 2, 1, 2, true}
 #define INFLUENCE(title, takes, ...) TW_EFFECT(title, takes, TW_FOR_BEHAVIOR, __VA_ARGS__)
@@ -248,6 +257,8 @@ static const tw_effect_type alter_types[] = {
               EXTREME(LOWER_ONLY)),
     INFLUENCE("popAlt", TW_TAKES_ANY_NETWORK, "Ego's score times the mean indegree of those it names.",
               ALTERS(KEEPS_MISSING | WEIGHTS_ONLY | BY_INDEGREE | MEAN)),
+    INFLUENCE("totPopAlt", TW_TAKES_ANY_NETWORK, "Ego's score times the total indegree of those it names.",
+              ALTERS(KEEPS_MISSING | WEIGHTS_ONLY | BY_INDEGREE)),
     INFLUENCE("avAltPop", TW_TAKES_ONE_MODE, "avAlt, with each score times the alter's indegree.",
               ALTERS(KEEPS_MISSING | BY_INDEGREE | MEAN)),
     INFLUENCE("avAltEgoX", TW_TAKES_SCORES_AND_NETWORK, "avAlt times ego's covariate.",
@@ -262,11 +273,9 @@ static const tw_effect_type alter_types[] = {
               ALTERS(KEEPS_MISSING | BY_PAIR | MEAN), DIVISOR),
     INFLUENCE("totAltW", TAKES_NETWORK_AND_PAIRS, "totAlt, weighted by a dyadic covariate.",
               ALTERS(KEEPS_MISSING | BY_PAIR)),
-    INFLUENCE("avXAlt", TW_TAKES_SCORES_AND_NETWORK,
-              "Ego's score times the mean covariate of those it names.",
+    INFLUENCE("avXAlt", TAKES_SCORES_OF_ALTERS, "Ego's score times the mean covariate of those it names.",
               ALTERS(WEIGHTS_ONLY | BY_COVARIATE | MEAN)),
-    INFLUENCE("totXAlt", TW_TAKES_SCORES_AND_NETWORK,
-              "Ego's score times the total covariate of those it names.",
+    INFLUENCE("totXAlt", TAKES_SCORES_OF_ALTERS, "Ego's score times the total covariate of those it names.",
               ALTERS(WEIGHTS_ONLY | BY_COVARIATE)),
     INFLUENCE("avXInAlt", TW_TAKES_SCORES_AND_NETWORK,
               "Ego's score times the mean covariate of those who name it.",
@@ -286,6 +295,16 @@ static const tw_effect_type alter_types[] = {
               DISTANT(THEN_BACK | MEAN | THEN_MEAN)),
     INFLUENCE("totInAltDist2", TW_TAKES_ANY_NETWORK, "As avInAltDist2, with the total of totals.",
               DISTANT(THEN_BACK)),
+    INFLUENCE("avTInAltDist2", TW_TAKES_ANY_NETWORK, "As avInAltDist2, with the mean of totals.",
+              DISTANT(THEN_BACK | MEAN)),
+    INFLUENCE("totAInAltDist2", TW_TAKES_ANY_NETWORK, "As avInAltDist2, with the total of means.",
+              DISTANT(THEN_BACK | THEN_MEAN)),
+    INFLUENCE("avXInAltDist2", TAKES_SCORES_OF_PEERS,
+              "As avInAltDist2, with a covariate for the others' scores.",
+              DISTANT(BY_COVARIATE | THEN_BACK | MEAN | THEN_MEAN)),
+    INFLUENCE("totXInAltDist2", TAKES_SCORES_OF_PEERS,
+              "As totInAltDist2, with a covariate for the others' scores.",
+              DISTANT(BY_COVARIATE | THEN_BACK)),
     INFLUENCE("avXAltDist2", TW_TAKES_SCORES_AND_NETWORK,
               "As avAltDist2, with a covariate for the others' scores.",
               DISTANT(BY_COVARIATE | MEAN | THEN_MEAN)),

@@ -117,6 +117,8 @@ static double sorted_path_tie(const tw_effect_factor *self, const tw_scene *scen
 static const tw_effect_type types[] = {
     TW_EFFECT("crprod", TW_TAKES_ONE_MODE, TW_FOR_ONE_MODE, "Ties that are also in the other network, W.",
               TW_LINK(TW_OUT)),
+    TW_EFFECT("crprod", TW_TAKES_SAME_MODES, TW_FOR_TWO_MODE,
+              "Choices that ego also makes in W, among the same second mode.", TW_LINK(TW_OUT)),
     TW_EFFECT("crprodRecip", TW_TAKES_DIRECTED, TW_FOR_DIRECTED, "Ties that are returned in W.",
               TW_LINK(TW_IN)),
     TW_EFFECT("crprodMutual", TW_TAKES_DIRECTED, TW_FOR_ONE_MODE, "Ties between mutual partners in W.",
@@ -165,6 +167,8 @@ static const tw_effect_type types[] = {
               TW_ROOT_PARAMETER(2)),
     TW_EFFECT("doubleOutAct", TW_TAKES_ONE_MODE, TW_FOR_ONE_MODE,
               "Ego's number of ties that are in both networks, for each such tie.", DOUBLE(TW_OUT)),
+    TW_EFFECT("doubleOutAct", TW_TAKES_SAME_MODES, TW_FOR_TWO_MODE,
+              "Ego's number of choices that are in both networks, for each such choice.", DOUBLE(TW_OUT)),
     TW_EFFECT("doubleInPop", TW_TAKES_ONE_MODE, TW_FOR_ONE_MODE,
               "The alter's indegree in ties that are in both networks, for each such tie.", DOUBLE(TW_IN),
               .scope = TW_OF_PAIR),

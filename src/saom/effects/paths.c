@@ -175,15 +175,20 @@ double tw_link_tie(const tw_effect_factor *self, const tw_scene *scene, tw_node 
     return tw_leads_to(tw_first(self, scene)->net, tw_way_of(self), ego, alter);
 }
 
-int tw_dense_triads(const tw_net *net, int least, tw_node i, tw_node j)
+/* Three of the third's four ties are there, so both name it or it names both. */
+TW_VECTORISED double tw_dense_triads(const tw_scene *scene, const tw_net *net, int least, tw_node i,
+                                     tw_node j, double if_mutual)
 {
     const int wanted = least - tw_ties_between(net, i, j);
-    int count = 0;
-    for (int side = TW_OUT; side <= TW_IN; side++) {
-        const tw_nodes thirds = tw_side_of(net, (tw_side)side, i);
-        for (const tw_node *h = thirds.begin; h < thirds.end; h++) {
-            count += (side == TW_OUT || !tw_net_has(net, i, *h)) &&
-                     tw_ties_between(net, i, *h) + tw_ties_between(net, *h, j) >= wanted;
+    double count = 0;
+    for (int side = TW_OUT; side <= TW_IN && wanted + side <= 4; side++) {
+        const int back = (int)tw_opposite((tw_side)side);
+        const int thirds = tw_net_list_common(net, (tw_side)side, i, (tw_side)side, j, scene->list);
+        for (const tw_node *h = scene->list; h < scene->list + thirds; h++) {
+            const bool mutual = tw_leads_to(net, back, i, *h);
+            const int ties = 2 + mutual + tw_leads_to(net, back, j, *h);
+            /* One with all four is met on both sides. */
+            count += ties >= wanted && (side == TW_OUT || ties < 4) ? (mutual ? if_mutual : 1) : 0;
         }
     }
     return count;

@@ -42,7 +42,9 @@ TW_INLINE int tw_ties_between(const tw_net *net, tw_node a, tw_node b)
     return tw_net_has(net, a, b) + tw_net_has(net, b, a);
 }
 
-/* The triads of i, j and a third that have at least so many ties, which is 5 or 6. */
-int tw_dense_triads(const tw_net *net, int least, tw_node i, tw_node j);
+/* The triads of i, j and a third that have at least so many ties, which is 5 or 6. One in which i and the
+ * third name each other counts as `if_mutual`. Uses the scene's list. */
+double tw_dense_triads(const tw_scene *scene, const tw_net *net, int least, tw_node i, tw_node j,
+                       double if_mutual);
 
 #endif

@@ -241,6 +241,20 @@ static bool opposes(const tw_effect_factor *self, const tw_scene *scene, tw_node
     return k != ego && (self->first == self->own || tw_scores_match(tw_first(self, scene), true, ego, k));
 }
 
+/* From each tie's three-paths to what it adds to the root of ego's number of four-cycles. */
+TW_WIDELY_VECTORISED static void root_cycles(const tw_scene *scene, tw_nodes named, float *restrict row)
+{
+    const float *held = scene->held;
+    float cycles = 0;
+    for (const tw_node *h = named.begin; h < named.end; h++) {
+        cycles += row[*h] / 2;
+    }
+    for (size_t j = 0; j < tw_width(scene); j++) {
+        const float without = cycles - held[j] * row[j];
+        row[j] = sqrtf(without + row[j]) - sqrtf(without);
+    }
+}
+
 /* The three-paths i->h<-k->j. */
 static tw_gains four_cycle_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego,
                                  float *room)
@@ -257,6 +271,9 @@ static tw_gains four_cycle_gains(const tw_effect_factor *self, const tw_scene *s
             }
         }
     }
+    if (self->parameter == 2) {
+        root_cycles(scene, named, room);
+    }
     return (tw_gains){.by_alter = room};
 }
 
@@ -271,7 +288,7 @@ TW_VECTORISED static double four_cycle_tie(const tw_effect_factor *self, const t
         paths +=
             opposes(self, scene, ego, *k) ? tw_net_count_common(net, TW_OUT, ego, TW_OUT, *k) - itself : 0;
     }
-    return paths / 4;
+    return self->parameter == 2 ? sqrt(paths) / 2 : paths / 4;
 }
 
 #define REACH(bits) .variant = (bits), .gains = reach_gains, .actor = reach_actor
@@ -306,9 +323,11 @@ static const tw_effect_type types[] = {
     TW_EFFECT("Jin", TW_TAKES_NOTHING, TW_FOR_DIRECTED,
               "The Jaccard overlap of those who name ego and alter.", TW_JACCARD(TW_IN)),
     TW_EFFECT("cycle4", TW_TAKES_NOTHING, TW_FOR_NETWORKS,
-              "Four-cycles: ego and another actor make the same two choices.", FOUR_CYCLES),
+              "Four-cycles: ego and another actor make the same two choices.", FOUR_CYCLES,
+              TW_ROOT_PARAMETER(1)),
     TW_EFFECT("sharedPop", TW_TAKES_NOTHING, TW_FOR_DIRECTED,
-              "Shared popularity: another name for cycle4 in a directed network.", FOUR_CYCLES),
+              "Shared popularity: another name for cycle4 in a directed network.", FOUR_CYCLES,
+              TW_ROOT_PARAMETER(1)),
     TW_EFFECT("sameXCycle4", TW_TAKES_CATEGORIES, TW_FOR_NETWORKS,
               "Four-cycles in which the other chooser has the same value as ego.", FOUR_CYCLES),
 };

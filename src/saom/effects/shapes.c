@@ -11,36 +11,43 @@ double tw_root_weight(int count, double parameter)
     return parameter == 2 ? sqrt(count) : count;
 }
 
-static void summarise(const tw_effect_factor *self, const tw_scene *scene, const tw_node *nodes, int count)
-{
-    for (int k = 0; k < count; k++) {
-        if (nodes[k] < scene->variables[self->own].alters) {
-            scene->memos[self->memo].row[nodes[k]] = (float)self->type->summary(self, scene, nodes[k]);
-        }
-    }
-}
-
-const float *tw_summaries(const tw_effect_factor *self, const tw_scene *scene)
+const float *tw_renew_memo(const tw_effect_factor *self, const tw_scene *scene, tw_memo_renewer renew)
 {
     const tw_journal *journal = scene->journal;
     const tw_net *net =
         tw_first(self, scene)->net != NULL ? tw_first(self, scene)->net : tw_own_net(self, scene);
+    const tw_node alters = scene->variables[self->own].alters;
     tw_memo *memo = &scene->memos[self->memo];
     if (journal->count - memo->count >= TW_JOURNAL_LENGTH) {
-        for (tw_node j = 0; j < scene->variables[self->own].alters; j++) {
-            summarise(self, scene, &j, 1);
+        for (tw_node j = 0; j < alters; j++) {
+            renew(self, scene, j, memo->row);
         }
         memo->count = journal->count;
     }
     for (; memo->count < journal->count; memo->count++) {
         const tw_tie change = journal->recent[memo->count % TW_JOURNAL_LENGTH];
-        summarise(self, scene, (const tw_node[]){change.from, change.to}, 2);
-        for (int side = TW_OUT; side <= TW_IN; side++) {
-            const tw_neighbours *near = tw_net_neighbours(net, (tw_side)side, change.from);
-            summarise(self, scene, near->nodes, near->count);
+        const tw_node ends[] = {change.from, change.to};
+        const tw_nodes near[] = {
+            {ends, ends + 2}, tw_side_of(net, TW_OUT, change.from), tw_side_of(net, TW_IN, change.from)};
+        for (const tw_nodes *some = near; some < near + TW_COUNT(near); some++) {
+            for (const tw_node *j = some->begin; j < some->end; j++) {
+                if (*j < alters) {
+                    renew(self, scene, *j, memo->row);
+                }
+            }
         }
     }
     return memo->row;
+}
+
+static void summarise(const tw_effect_factor *self, const tw_scene *scene, tw_node alter, float *memo)
+{
+    memo[alter] = (float)self->type->summary(self, scene, alter);
+}
+
+const float *tw_summaries(const tw_effect_factor *self, const tw_scene *scene)
+{
+    return tw_renew_memo(self, scene, summarise);
 }
 
 tw_gains tw_gains_of_summaries(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, float *room)

@@ -17,9 +17,12 @@
 #define TW_TAKES_SCORES(title) .example = title "('age')", .arguments = {TW_ACTOR_SCORES}
 #define TW_TAKES_ALTER_SCORES(title) .example = title "('age')", .arguments = {TW_ALTER_SCORES}
 #define TW_TAKES_CATEGORIES(title) .example = title "('sex')", .arguments = {TW_ACTOR_CATEGORIES}
+#define TW_TAKES_ALTER_CATEGORIES(title) .example = title "('sex')", .arguments = {TW_ALTER_CATEGORIES}
 #define TW_TAKES_PAIRS(title) .example = title "('distance')", .arguments = {TW_PAIR_VALUES}
 #define TW_TAKES_ANY_NETWORK(title) .example = title "('friendship')", .arguments = {TW_OTHER_NETWORK}
 #define TW_TAKES_ONE_MODE(title) TW_TAKES_ANY_NETWORK(title), .other_networks = TW_FOR_ONE_MODE
+#define TW_TAKES_SAME_MODES(title)                                                                           \
+    .example = title "('clubs')", .arguments = {TW_OTHER_NETWORK}, .other_networks = TW_FOR_TWO_MODE
 #define TW_TAKES_DIRECTED(title) TW_TAKES_ANY_NETWORK(title), .other_networks = TW_FOR_DIRECTED
 #define TW_TAKES_SCORES_AND_NETWORK(title)                                                                   \
     .example = title "('age', 'friendship')", .arguments = {TW_ACTOR_SCORES, TW_OTHER_NETWORK},              \
@@ -175,6 +178,10 @@ TW_INLINE bool tw_scores_match(const tw_seen *scores, bool equal, tw_node a, tw_
     return (scores->ranks[a] == scores->ranks[b]) == equal && !scores->missing[a] && !scores->missing[b];
 }
 
+/* Calls `renew` for each alter whose summary may have changed since the last call, and gives the memo. */
+typedef void (*tw_memo_renewer)(const tw_effect_factor *self, const tw_scene *scene, tw_node alter,
+                                float *memo);
+const float *tw_renew_memo(const tw_effect_factor *self, const tw_scene *scene, tw_memo_renewer renew);
 /* A row of the type's `summary` of each alter, worked out again only near the changes since the last call. */
 const float *tw_summaries(const tw_effect_factor *self, const tw_scene *scene);
 /* Gains that are those summaries. */
