@@ -17,27 +17,30 @@ static const double SLOW_TIES_BOOST = 1.2;
 /* No channel is starved, in case the chain moves on to other networks. */
 static const double LEAST_SHARE = 0.05;
 
-size_t tw_ring_size(int64_t ties, double by_odds)
+size_t tw_ring_size(const tw_plan *plan, int64_t ties, double by_odds)
 {
+    const double free_ties = fmax((double)ties - (double)plan->held_ties, (double)plan->least_free_ties);
     /* Where ties come by their odds alone, as many empty slots as ties would let nearly every step succeed,
      * and the number of ties would swing to and fro instead of mixing. */
-    return (size_t)((2.2 + 0.5 * by_odds * by_odds) * (double)ties) + 10;
+    return (size_t)((2.2 + 0.5 * by_odds * by_odds) * free_ties) + 10;
 }
 
 tw_status tw_chain_seat(tw_chain *chain)
 {
-    const size_t ties = (size_t)chain->net->ties;
-    const size_t count = tw_ring_size(chain->net->ties, chain->shares[TW_BY_ODDS]);
-    TW_CHECK(count <= INT32_MAX ? TW_OK : TW_NO_MEMORY);
+    const size_t held = chain->plan->held_ties;
+    const size_t ties = (size_t)chain->net->ties - held;
+    const size_t count = tw_ring_size(chain->plan, chain->net->ties, chain->shares[TW_BY_ODDS]);
+    TW_CHECK(held + count <= INT32_MAX ? TW_OK : TW_NO_MEMORY);
     TW_CHECK(TW_RESERVE(&chain->arena, chain->slots, chain->slot_capacity, count));
-    TW_CHECK(TW_RESERVE(&chain->arena, chain->ties, chain->tie_capacity, count));
-    TW_CHECK(TW_RESERVE(&chain->arena, chain->seats, chain->seat_capacity, count));
+    TW_CHECK(TW_RESERVE(&chain->arena, chain->ties, chain->tie_capacity, held + count));
+    TW_CHECK(TW_RESERVE(&chain->arena, chain->seats, chain->seat_capacity, held + count));
+    chain->room = (int64_t)(held + count);
     chain->slot_count = count;
     chain->next_slot = 0;
     for (size_t slot = 0; slot < count; slot++) {
         const size_t other = tw_rng_below(&chain->rng, slot + 1);
         chain->slots[slot] = chain->slots[other];
-        chain->slots[other] = slot < ties ? (int32_t)slot : -1;
+        chain->slots[other] = slot < ties ? (int32_t)(held + slot) : -1;
     }
     for (size_t slot = 0; slot < count; slot++) {
         if (chain->slots[slot] >= 0) {
@@ -50,7 +53,7 @@ tw_status tw_chain_seat(tw_chain *chain)
 tw_status tw_chain_restart(tw_chain *chain)
 {
     const tw_model *model = chain->plan->model;
-    const tw_ties ties = model->view.ties;
+    const tw_ties ties = chain->plan->start;
     tw_net_clear(chain->net);
     TW_CHECK(TW_RESERVE(&chain->arena, chain->ties, chain->tie_capacity, ties.count));
     for (size_t t = 0; t < ties.count; t++) {
@@ -109,13 +112,13 @@ static double open_share(const tw_chain *chain, size_t kind)
     const tw_cell *cells = pairs->cells + pairs->kinds[kind].first_cell;
     double open = 0;
     for (const tw_cell *cell = cells; cell < cells + pairs->kinds[kind].cell_count; cell++) {
-        open += tw_classes_dyads(&pairs->classes, chain->net->frame, cell->from, cell->to) *
+        open += tw_classes_dyads(&pairs->ends, chain->net->frame, (size_t)cell->from, (size_t)cell->to) *
                 (chain->openings.counts[TW_OUT][cell->from] + 1.0) /
-                (tw_class_size(&pairs->classes, cell->from) + 1) *
+                (tw_class_size(&pairs->ends, (size_t)cell->from) + 1) *
                 (chain->openings.counts[TW_IN][cell->to] + 1.0) /
-                (tw_class_size(&pairs->classes, cell->to) + 1);
+                (tw_class_size(&pairs->ends, (size_t)cell->to) + 1);
     }
-    return open / pairs->kinds[kind].dyads;
+    return open / fmax(pairs->kinds[kind].dyads, 1);
 }
 
 static void weigh_kinds(tw_chain *chain)
@@ -195,11 +198,12 @@ tw_status tw_chain_retune(tw_chain *chain)
     if (chain->by_openings || had_openings) {
         weigh_kinds(chain);
     }
-    const size_t ties = (size_t)chain->net->ties;
+    const size_t held = chain->plan->held_ties;
+    const size_t ties = (size_t)chain->net->ties - held;
     const size_t count = ties < TUNING_TIES ? ties : TUNING_TIES;
     double chances[TUNING_TIES][TW_CHANNELS];
     for (size_t t = 0; t < count; t++) {
-        tw_chain_chances(chain, chain->ties[t * ties / count], chances[t]);
+        tw_chain_chances(chain, chain->ties[held + t * ties / count], chances[t]);
     }
     for (int pass = 0; pass <= TUNING_PASSES; pass++) {
         reshare(chain->shares, chain->plan->channels, pass == 0 ? 0 : count, chances);

@@ -1,7 +1,7 @@
 /* One Markov chain on networks.
  *
- * The ties sit in a ring of slots, a little over half of them empty, and the chain goes round the ring. At
- * a full slot it proposes to drop that tie; at an empty one, to add a tie there. Given the network, every
+ * The free ties sit in a ring of slots, a little over half of them empty, and the chain goes round the ring.
+ * At a full slot it proposes to drop that tie; at an empty one, to add a tie there. Given the network, every
  * seating is equally likely, so each step is a Metropolis-Hastings step with the ratio
  *
  *     odds of the tie / (chance of proposing it * empty slots without it).
@@ -26,8 +26,12 @@ typedef struct {
     const tw_model *model;
     const double *observed;
     tw_pairs pairs;
-    /* The dyad-dependent terms and the bounds on degrees. The statistics are numbered from 0, and `places`
-     * says where they are in the model. */
+    tw_ties start;    /* the view's ties, the held ones first */
+    size_t held_ties; /* these have no slots */
+    /* The ring is made for at least so many, where free dyads start empty only because they are missing. */
+    int64_t least_free_ties;
+    /* The dyad-dependent terms, and the constraints that the kinds of pair do not say. The statistics are
+     * numbered from 0, and `places` says where they are in the model. */
     tw_model dependent;
     size_t *places;
     unsigned channels;    /* 1 << channel for those in use */
@@ -56,8 +60,9 @@ typedef struct {
     int32_t *slots;    /* the number of the tie in each, or -1 */
     size_t slot_count; /* 0 until the chain is aimed */
     size_t slot_capacity, next_slot;
-    tw_tie *ties;   /* as many as the network has */
-    int32_t *seats; /* each tie's slot */
+    int64_t room;   /* the slots and the held ties */
+    tw_tie *ties;   /* as many as the network has, the held ones first */
+    int32_t *seats; /* each free tie's slot */
     size_t tie_capacity, seat_capacity;
 
     double *coefficients;
@@ -96,8 +101,8 @@ tw_status tw_chain_retune(tw_chain *chain);
 tw_status tw_chain_set_limits(tw_chain *chain);
 /* Seats the ties at random in a ring that suits their number. */
 tw_status tw_chain_seat(tw_chain *chain);
-/* `by_odds` is the share of proposals from that channel. */
-size_t tw_ring_size(int64_t ties, double by_odds);
+/* For a network with that many ties. `by_odds` is the share of proposals from that channel. */
+size_t tw_ring_size(const tw_plan *plan, int64_t ties, double by_odds);
 
 /* TW_NO_ESTIMATE once there are more than most_ties. */
 tw_status tw_chain_advance(tw_chain *chain, int64_t steps, int64_t most_ties);

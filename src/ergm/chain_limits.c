@@ -63,15 +63,14 @@ static bool caps_bind(const tw_chain *chain)
 
 tw_status tw_chain_set_limits(tw_chain *chain)
 {
-    const tw_constraints *given = chain->plan->model->constraints;
+    const tw_constraints *given = chain->plan->dependent.constraints;
     chain->limits = given != NULL ? *given : (tw_constraints){0};
-    chain->limits.group_count = chain->plan->pairs.parts_held ? 0 : chain->limits.group_count;
     TW_CHECK(imply_caps(chain));
-    chain->limited = given != NULL || chain->limits.most[TW_OUT] != NULL;
+    chain->limited = chain->plan->model->constraints != NULL || chain->limits.most[TW_OUT] != NULL;
     chain->by_openings = caps_bind(chain);
     if (chain->by_openings) {
-        TW_CHECK(tw_openings_fill(&chain->arena, &chain->openings, &chain->plan->pairs.classes,
-                                  &chain->limits, chain->net));
+        TW_CHECK(tw_openings_fill(&chain->arena, &chain->openings, &chain->plan->pairs.ends, &chain->limits,
+                                  chain->net));
     }
     return TW_OK;
 }

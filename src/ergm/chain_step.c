@@ -53,7 +53,7 @@ TW_VECTORISED __attribute__((noinline)) static void draw_candidates(tw_chain *ch
         const size_t kind = tw_alias_pick(chain->kind_picks, pairs.kind_count, bits[c][2]);
         const tw_cell cell = tw_pairs_pick_cell(&pairs, kind, bits[c][0]);
         chain->candidates[c] = chain->by_openings ? (tw_tie){cell.from, cell.to}
-                                                  : tw_pairs_pick_in_cell(&pairs.classes, cell, bits[c][1]);
+                                                  : tw_pairs_pick_in_cell(&pairs.ends, cell, bits[c][1]);
     }
 }
 
@@ -279,7 +279,7 @@ TW_INLINE bool accepts(tw_chain *chain, tw_tie dyad, int present, double uniform
         tw_pairs_gains(pairs, dyad.from, dyad.to, chain->pair_gains);
         log_odds = tw_log_odds(pairs->stride, chain->coefficients, pair_gains);
     }
-    const double empty_slots = (double)((int64_t)chain->slot_count - others);
+    const double empty_slots = (double)(chain->room - others);
     double by_odds = empty_slots * chain->shares[TW_BY_ODDS] * chain->odds[kind].chance;
     if (is.general && chain->by_openings) {
         by_odds *= tw_openings_focus(&chain->openings, dyad, present);
@@ -321,7 +321,7 @@ TW_INLINE tw_status take_step(tw_chain *chain, size_t slot, const uint64_t bits[
     const int32_t number = chain->slots[slot];
     if (number >= 0) {
         const tw_tie tie = chain->ties[number];
-        if ((!is.general || tw_constraints_may_drop(&chain->limits, chain->net, tie.from, tie.to)) &&
+        if ((!is.general || tw_constraints_spare_tie(&chain->limits, chain->net, tie.from, tie.to)) &&
             accepts(chain, tie, 1, uniform, is)) {
             if (is.general && chain->by_openings) {
                 tw_openings_note(&chain->openings, tie, false);
@@ -384,7 +384,7 @@ tw_status tw_chain_advance(tw_chain *chain, int64_t steps, int64_t most_ties)
     const tw_net *net = chain->net;
     while (steps > 0) {
         /* A full ring would cap the number of ties, so it is enlarged well before that. */
-        if (4 * (size_t)net->ties > 3 * chain->slot_count) {
+        if (4 * ((size_t)net->ties - chain->plan->held_ties) > 3 * chain->slot_count) {
             TW_CHECK(tw_chain_seat(chain));
         }
         size_t block = chain->slot_count - chain->next_slot;

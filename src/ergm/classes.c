@@ -31,6 +31,30 @@ tw_status tw_classes_new(tw_arena *arena, tw_frame frame, tw_classes *out)
     return TW_OK;
 }
 
+tw_status tw_classes_copy(tw_arena *arena, const tw_classes *classes, tw_node nodes, tw_classes *out)
+{
+    TW_CHECK(tw_classes_new(arena, (tw_frame){.size = nodes}, out));
+    memcpy(out->of, classes->of, (size_t)nodes * sizeof *out->of);
+    out->count = classes->count;
+    list_members(out, nodes);
+    return TW_OK;
+}
+
+double tw_classes_find_peers(const tw_classes *classes, const int32_t *block_of, tw_classes *peers)
+{
+    peers->count = 0;
+    for (size_t c = 0; c < classes->count; c++) {
+        peers->of[c] = block_of != NULL ? block_of[classes->members[classes->starts[c]]] : 0;
+        peers->count = (size_t)peers->of[c] < peers->count ? peers->count : (size_t)peers->of[c] + 1;
+    }
+    list_members(peers, (tw_node)classes->count);
+    double pairs = 0;
+    for (size_t block = 0; block < peers->count; block++) {
+        pairs += (double)tw_class_size(peers, block) * tw_class_size(peers, block);
+    }
+    return pairs;
+}
+
 /* The last class and value that fell on a place in a small table, which saves most look-ups in the index. */
 typedef struct {
     double value;
@@ -79,6 +103,28 @@ tw_status tw_classes_split_by_keys(tw_classes *classes, const tw_model *model)
         for (size_t k = 0; k < term->key_count; k++) {
             TW_CHECK(tw_classes_split(classes, nodes, term->keys[k].values));
         }
+    }
+    return TW_OK;
+}
+
+tw_status tw_classes_split_by_bounds(tw_arena *scratch, tw_classes *classes, const tw_model *model)
+{
+    const tw_node nodes = model->view.frame.size;
+    const tw_constraints *constraints = model->constraints;
+    double *values = NULL;
+    if (constraints == NULL) {
+        return TW_OK;
+    }
+    if (tw_constraints_list_dyads(constraints) || constraints->quota_count > 0) {
+        return tw_classes_split(classes, nodes, NULL);
+    }
+    TW_CHECK(TW_NEW(scratch, values, (size_t)nodes));
+    for (int which = 0; which < 4; which++) {
+        const int32_t *bounds = (which < 2 ? constraints->most : constraints->least)[which % 2];
+        for (tw_node i = 0; bounds != NULL && i < nodes; i++) {
+            values[i] = bounds[i];
+        }
+        TW_CHECK(bounds != NULL ? tw_classes_split(classes, nodes, values) : TW_OK);
     }
     return TW_OK;
 }

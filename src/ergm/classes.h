@@ -15,11 +15,21 @@ typedef struct {
 /* One class for each mode. */
 tw_status tw_classes_new(tw_arena *arena, tw_frame frame, tw_classes *out);
 
+tw_status tw_classes_copy(tw_arena *arena, const tw_classes *classes, tw_node nodes, tw_classes *out);
+
+/* Sorts the classes themselves by the block that each lies in, into `peers`, which has room for every node.
+ * Without blocks they are all peers. Returns the number of ordered pairs of peers. */
+double tw_classes_find_peers(const tw_classes *classes, const int32_t *block_of, tw_classes *peers);
+
 /* Splits the classes so that each has one of the values. NULL gives every node a class of its own. */
 tw_status tw_classes_split(tw_classes *classes, tw_node nodes, const double *values);
 
-/* Splits them by all that the model's terms read about nodes and pairs, and by which dyads are held. */
+/* Splits them by all that the model's terms read about nodes and pairs, and by the constraints' keys. */
 tw_status tw_classes_split_by_keys(tw_classes *classes, const tw_model *model);
+
+/* Splits them by the rest of what the constraints say about each node. Each is on its own if they list
+ * dyads or have quotas. */
+tw_status tw_classes_split_by_bounds(tw_arena *scratch, tw_classes *classes, const tw_model *model);
 
 /* Splits them by those of its keys that are categories, but for any that would make more than `most`. */
 tw_status tw_classes_split_by_categories(tw_classes *classes, const tw_model *model, size_t most);

@@ -13,6 +13,9 @@ struct tw_dyad_walk {
     const tw_model *model;
     const tw_net *net, *missing;
     tw_classes by_keys, classes; /* the second are split by degrees too, where those matter */
+    tw_classes peers;            /* those by block */
+    double peer_pairs;
+    const tw_constraints *holds; /* never NULL */
     double *values;
     tw_toggle toggle;
     double *gain;
@@ -113,6 +116,9 @@ static tw_status visit_near(walk *self, tw_node i)
     if (self->missing != NULL) {
         add_list(self, i, tw_net_neighbours(self->missing, TW_OUT, i), &near);
     }
+    if (self->holds->held_dyads != NULL) {
+        add_list(self, i, tw_net_neighbours(self->holds->held_dyads, TW_OUT, i), &near);
+    }
     if (net->frame.directed && looks_nearby(self)) {
         add_list(self, i, tw_net_neighbours(net, TW_IN, i), &near);
     }
@@ -134,14 +140,28 @@ static tw_status visit_near(walk *self, tw_node i)
 static tw_status visit_sender(walk *self, tw_node i)
 {
     const tw_frame frame = self->net->frame;
-    const tw_node *nodes = self->classes.members;
-    if (frame.first_mode > 0) {
-        return i < frame.first_mode
-                   ? visit_each(self, i, nodes + frame.first_mode, (size_t)(frame.size - frame.first_mode), 1)
-                   : TW_OK;
+    const tw_node *nodes = self->peers.members + self->peers.starts[self->peers.of[i]];
+    const size_t count = (size_t)tw_class_size(&self->peers, (size_t)self->peers.of[i]);
+    if (frame.first_mode > 0 && i >= frame.first_mode) {
+        return TW_OK;
     }
-    TW_CHECK(frame.directed ? visit_each(self, i, nodes, (size_t)i, 1) : TW_OK);
-    return visit_each(self, i, nodes + i + 1, (size_t)(frame.size - i - 1), 1);
+    size_t later = self->holds->block_of == NULL ? (size_t)i : 0;
+    while (later < count && (nodes[later] <= i || nodes[later] < frame.first_mode)) {
+        later++;
+    }
+    TW_CHECK(frame.directed ? visit_each(self, i, nodes, later - 1, 1) : TW_OK);
+    return visit_each(self, i, nodes + later, count - later, 1);
+}
+
+static tw_status visit_free_dyads(walk *self, tw_run *run)
+{
+    enum { DYADS_A_POLL = 4096 };
+    const tw_ties list = self->holds->free_list;
+    for (size_t d = 0; d < list.count; d++) {
+        TW_CHECK(visit_group(self, list.items[d], 1));
+        TW_CHECK(run != NULL && d % DYADS_A_POLL == 0 ? tw_run_poll(run, 0) : TW_OK);
+    }
+    return tw_net_status(self->net);
 }
 
 static bool find_example(walk *self, tw_node i, size_t receivers)
@@ -202,8 +222,11 @@ static tw_status draw_distant(walk *self, size_t senders, size_t receivers)
 static tw_status visit_senders(walk *self, size_t senders)
 {
     const tw_classes *classes = &self->classes;
+    const tw_node *first = self->peers.members + self->peers.starts[self->peers.of[senders]];
+    const tw_node *end = first + tw_class_size(&self->peers, (size_t)self->peers.of[senders]);
     self->lacking_count = 0;
-    for (size_t c = 0; c < classes->count; c++) {
+    for (const tw_node *peer = first; peer < end; peer++) {
+        const size_t c = (size_t)*peer;
         self->far[c] = (int64_t)tw_classes_dyads(classes, self->net->frame, senders, c);
         self->lacking[self->lacking_count] = c;
         self->lacking_count += self->far[c] > 0;
@@ -220,7 +243,8 @@ static tw_status visit_senders(walk *self, size_t senders)
             }
         }
     }
-    for (size_t c = 0; c < classes->count; c++) {
+    for (const tw_node *peer = first; peer < end; peer++) {
+        const size_t c = (size_t)*peer;
         if (self->far[c] > 0) {
             TW_CHECK(self->share_drawn > 0 ? draw_distant(self, senders, c)
                                            : visit_group(self, self->examples[c], (double)self->far[c]));
@@ -246,13 +270,27 @@ static double degree_code(const tw_model *model, const tw_net *net, tw_node i)
     return code;
 }
 
+/* Equal for nodes that a quota treats alike. */
+static double quota_code(const tw_quota *quota, const tw_net *net, tw_node i)
+{
+    int code = quota->counted[i];
+    for (int side = TW_OUT; side <= TW_IN; side++) {
+        code = 2 * code + (quota->most[side] != NULL &&
+                           tw_quota_ties(quota, net, (tw_side)side, i) >= quota->most[side][i]);
+    }
+    return code;
+}
+
 tw_status tw_dyad_walk_new(tw_arena *arena, const tw_model *model, const int *labels, tw_dyad_walk **out)
 {
     const tw_frame frame = model->view.frame;
     const size_t nodes = (size_t)frame.size;
     walk *self = NULL;
     TW_CHECK(TW_NEW_LINES(arena, self, 1));
+    static const tw_constraints none = {0};
     self->model = model;
+    self->holds = model->constraints != NULL ? model->constraints : &none;
+    TW_CHECK(tw_classes_new(arena, frame, &self->peers));
     TW_CHECK(tw_toggle_new(arena, model, &self->toggle));
     TW_CHECK(TW_NEW_LINES(arena, self->gain, model->count));
     TW_CHECK(TW_NEW_LINES(arena, self->values, nodes));
@@ -277,21 +315,31 @@ tw_status tw_dyad_walk_start(tw_dyad_walk *self, const tw_net *net, const tw_cla
     const tw_node nodes = net->frame.size;
     self->net = net;
     *classes = &self->classes;
-    if (!reads_degrees(self->model)) {
-        return TW_OK;
+    if (reads_degrees(self->model)) {
+        for (tw_node i = 0; i < nodes; i++) {
+            self->classes.of[i] = self->by_keys.of[i];
+            self->values[i] = degree_code(self->model, net, i);
+        }
+        TW_CHECK(tw_classes_split(&self->classes, nodes, self->values));
     }
-    for (tw_node i = 0; i < nodes; i++) {
-        self->classes.of[i] = self->by_keys.of[i];
-        self->values[i] = degree_code(self->model, net, i);
+    for (size_t q = 0; q < self->holds->quota_count; q++) {
+        for (tw_node i = 0; i < nodes; i++) {
+            self->values[i] = quota_code(&self->holds->quotas[q], net, i);
+        }
+        TW_CHECK(tw_classes_split(&self->classes, nodes, self->values));
     }
-    return tw_classes_split(&self->classes, nodes, self->values);
+    self->peer_pairs = tw_classes_find_peers(&self->classes, self->holds->block_of, &self->peers);
+    return TW_OK;
 }
 
 double tw_dyad_walk_size(const tw_dyad_walk *self)
 {
     const tw_net *net = self->net;
-    const double pairs = (double)self->classes.count * (double)self->classes.count;
-    double ordered = pairs + 2 * (double)net->ties;
+    if (self->holds->free_dyads != NULL) {
+        return (double)self->holds->free_list.count;
+    }
+    const int64_t held = self->holds->held_dyads != NULL ? self->holds->held_dyads->ties : 0;
+    double ordered = self->peer_pairs + 2 * (double)(net->ties + held);
     for (tw_node k = 0; looks_nearby(self) && k < net->frame.size; k++) {
         for (unsigned shapes = self->model->shapes; shapes != 0; shapes &= shapes - 1) {
             const int shape = __builtin_ctz(shapes);
@@ -300,6 +348,12 @@ double tw_dyad_walk_size(const tw_dyad_walk *self)
         }
     }
     return fmin(net->frame.directed ? ordered : ordered / 2, (double)tw_frame_dyads(net->frame));
+}
+
+double tw_dyad_walk_grouped(const tw_dyad_walk *self)
+{
+    return self->holds->free_dyads != NULL ? 0
+                                           : self->peer_pairs / fmax(pow((double)self->classes.count, 2), 1);
 }
 
 tw_status tw_dyad_walk_visit(tw_dyad_walk *self, const tw_net *missing, tw_dyad_visitor visit, void *context,
@@ -311,6 +365,9 @@ tw_status tw_dyad_walk_visit(tw_dyad_walk *self, const tw_net *missing, tw_dyad_
     memset(self->near_to, 0, (size_t)self->net->frame.size * sizeof *self->near_to);
     if (run != NULL) {
         tw_run_stage(run, "Going through the dyads", (double)self->classes.count);
+    }
+    if (self->holds->free_dyads != NULL) {
+        return visit_free_dyads(self, run);
     }
     const bool alone = self->classes.count == (size_t)self->net->frame.size && self->share_drawn == 0;
     for (size_t senders = 0; senders < self->classes.count; senders++) {

@@ -19,7 +19,8 @@ typedef struct {
 
 typedef tw_status (*tw_dyad_visitor)(void *context, const tw_dyad_group *group);
 
-/* Covers each dyad of the model's view once, missing ties counting as absent. If `labels` is given, the
+/* Covers each dyad of the model's view once, missing ties counting as absent; but where the constraints hold
+ * dyads finely, held ones may be left out. If `labels` is given, the
  * dyads of a group also agree in their ends' labels. Memory is linear in nodes and ties. Time is that of
  * the two-paths plus the pairs of node classes; of all pairs if a term reads anything, or reads pairs. */
 tw_status tw_dyads_visit(const tw_model *model, const int *labels, tw_dyad_visitor visit, void *context,
@@ -43,6 +44,8 @@ tw_status tw_dyad_walk_new(tw_arena *arena, const tw_model *model, const int *la
 tw_status tw_dyad_walk_start(tw_dyad_walk *self, const tw_net *net, const tw_classes **classes);
 /* About how many groups there will be. */
 double tw_dyad_walk_size(const tw_dyad_walk *self);
+/* The share of the pairs of classes that it will look at. */
+double tw_dyad_walk_grouped(const tw_dyad_walk *self);
 /* Goes by the class of the example's first end: its near dyads one by one, then one group of the rest for
  * each class of second end. `missing` and `run` may be NULL. */
 tw_status tw_dyad_walk_visit(tw_dyad_walk *self, const tw_net *missing, tw_dyad_visitor visit, void *context,

@@ -78,7 +78,9 @@ tw_status tw_marginal_effects(const tw_model *model, const tw_fit *fit, tw_run *
     tw_arena arena = {0};
     means self = {.fit = fit, .dyads = (double)tw_view_dyads(&model->view)};
     TW_TRY(TW_NEW(&arena, self.gradient, fit->count));
-    TW_TRY(tw_dyads_visit(model, NULL, add_dyads, &self, run));
+    const tw_model *unconstrained = NULL;
+    TW_TRY(tw_model_unconstrained(&arena, model, &unconstrained));
+    TW_TRY(tw_dyads_visit(unconstrained, NULL, add_dyads, &self, run));
     TW_TRY(write_effects(&self, result));
     if (model->constraints != NULL) {
         TW_TRY(tw_result_add_note(result,

@@ -10,6 +10,7 @@ enum {
     MOST_GAINS = 1 << 19,
     MOST_BINS = 32,
     SAMPLES_A_MERGED_CELL = 4,
+    MOST_CELLS = 1 << 22,
 };
 
 static bool fits_table(const tw_pairs *pairs, size_t most_classes)
@@ -46,7 +47,6 @@ static tw_status merge_classes(tw_arena *arena, tw_pairs *pairs, size_t bins, si
     *keys_used = 0;
     TW_TRY(tw_classes_new(arena, pairs->model.view.frame, &pairs->classes));
     const tw_constraints *constraints = pairs->model.constraints;
-    pairs->parts_held = constraints == NULL || constraints->group_count <= MOST_MERGED_CLASSES / 2;
     for (size_t k = 0; constraints != NULL && pairs->parts_held && k < constraints->key_count; k++) {
         TW_TRY(tw_classes_split(&pairs->classes, pairs->model.view.frame.size, constraints->keys[k].values));
     }
@@ -68,9 +68,14 @@ done:
 
 static tw_status find_classes(tw_arena *arena, tw_pairs *pairs)
 {
-    TW_CHECK(tw_classes_new(arena, pairs->model.view.frame, &pairs->classes));
-    TW_CHECK(tw_classes_split_by_keys(&pairs->classes, &pairs->model));
-    pairs->exact = pairs->parts_held = fits_table(pairs, MOST_CLASSES);
+    tw_model parted = pairs->model;
+    pairs->parts_held =
+        parted.constraints == NULL || (!tw_constraints_hold_finely(parted.constraints) &&
+                                       parted.constraints->group_count <= MOST_MERGED_CLASSES / 2);
+    parted.constraints = pairs->parts_held ? parted.constraints : NULL;
+    TW_CHECK(tw_classes_new(arena, parted.view.frame, &pairs->classes));
+    TW_CHECK(tw_classes_split_by_keys(&pairs->classes, &parted));
+    pairs->exact = fits_table(pairs, MOST_CLASSES);
     size_t keys_used = 0;
     for (size_t bins = MOST_BINS; !pairs->exact && bins >= 2; bins /= 2) {
         keys_used = SIZE_MAX;
@@ -121,7 +126,7 @@ static tw_status find_kinds(tw_arena *arena, tw_arena *scratch, tw_pairs *pairs)
                 continue;
             }
             size_t kind = 0;
-            typical_gains(pairs, (tw_cell){(uint16_t)a, (uint16_t)b}, &rng, gains);
+            typical_gains(pairs, (tw_cell){(int32_t)a, (int32_t)b}, &rng, gains);
             for (size_t k = 0; is_held(pairs, a, b) && k < pairs->stride; k++) {
                 gains[k] = NAN;
             }
@@ -140,43 +145,105 @@ static tw_status find_kinds(tw_arena *arena, tw_arena *scratch, tw_pairs *pairs)
     return TW_OK;
 }
 
-static tw_status list_cells(tw_arena *arena, tw_arena *scratch, tw_pairs *pairs)
+static tw_node first_member(const tw_classes *classes, int32_t c)
+{
+    return classes->members[classes->starts[c]];
+}
+
+/* The cells that the constraints' groups and blocks leave free. If they are too many, all the classes'. */
+static tw_status find_cells(tw_arena *arena, tw_arena *scratch, tw_pairs *pairs, tw_cell **out)
 {
     const tw_frame frame = pairs->model.view.frame;
-    const size_t count = pairs->classes.count;
+    const tw_constraints *given = pairs->model.constraints;
+    tw_constraints coarse = given != NULL ? *given : (tw_constraints){0};
+    tw_classes *ends = &pairs->ends;
+    tw_classes peers;
+    size_t capacity = 0;
+    coarse.held_dyads = NULL;
+    TW_CHECK(tw_classes_copy(arena, &pairs->classes, frame.size, ends));
+    for (size_t k = 0; !pairs->parts_held && k < coarse.key_count; k++) {
+        TW_CHECK(tw_classes_split(ends, frame.size, coarse.keys[k].values));
+    }
+    TW_CHECK(tw_classes_new(scratch, frame, &peers));
+    const bool few = tw_classes_find_peers(ends, coarse.block_of, &peers) <= MOST_CELLS;
+    pairs->cells_free = few && (given == NULL || given->held_dyads == NULL);
+    if (!few) {
+        *ends = pairs->classes;
+        coarse = (tw_constraints){0};
+        tw_classes_find_peers(ends, NULL, &peers);
+    }
+    for (int32_t a = 0; a < (int32_t)ends->count; a++) {
+        for (int32_t place = peers.starts[peers.of[a]]; place < peers.starts[peers.of[a] + 1]; place++) {
+            const int32_t b = peers.members[place];
+            if (tw_classes_dyads(ends, frame, (size_t)a, (size_t)b) > 0 &&
+                !tw_constraints_hold(&coarse, first_member(ends, a), first_member(ends, b))) {
+                TW_CHECK(TW_RESERVE(scratch, *out, capacity, pairs->cell_count + 1));
+                (*out)[pairs->cell_count++] = (tw_cell){a, b};
+            }
+        }
+    }
+    return TW_OK;
+}
+
+static tw_status take_free_dyads(tw_arena *arena, tw_arena *scratch, tw_pairs *pairs, tw_cell **out)
+{
+    const tw_ties list = pairs->model.constraints->free_list;
+    TW_CHECK(tw_classes_new(arena, pairs->model.view.frame, &pairs->ends));
+    TW_CHECK(tw_classes_split(&pairs->ends, pairs->model.view.frame.size, NULL));
+    TW_CHECK(TW_NEW(scratch, *out, list.count));
+    for (size_t d = 0; d < list.count; d++) {
+        (*out)[d] = (tw_cell){list.items[d].from, list.items[d].to};
+    }
+    pairs->cell_count = list.count;
+    pairs->cells_free = true;
+    return TW_OK;
+}
+
+static tw_kind *kind_of_cell(const tw_pairs *pairs, tw_cell cell)
+{
+    return &pairs->kinds[tw_pairs_kind(pairs, first_member(&pairs->ends, cell.from),
+                                       first_member(&pairs->ends, cell.to))];
+}
+
+static tw_status list_cells(tw_arena *arena, tw_arena *scratch, tw_pairs *pairs)
+{
+    const tw_constraints *constraints = pairs->model.constraints;
+    tw_cell *cells = NULL;
     double *sizes = NULL;
     uint32_t *work = NULL;
-    TW_CHECK(TW_NEW(scratch, sizes, count * count));
-    TW_CHECK(TW_NEW(scratch, work, count * count));
+    TW_CHECK(constraints != NULL && constraints->free_dyads != NULL
+                 ? take_free_dyads(arena, scratch, pairs, &cells)
+                 : find_cells(arena, scratch, pairs, &cells));
+    TW_CHECK(TW_NEW(scratch, sizes, pairs->cell_count));
+    TW_CHECK(TW_NEW(scratch, work, pairs->cell_count));
     TW_CHECK(TW_NEW(arena, pairs->kinds, pairs->kind_count));
-    TW_CHECK(TW_NEW(arena, pairs->cells, count * count));
-    TW_CHECK(TW_NEW(arena, pairs->cell_picks, count * count));
-    for (size_t cell = 0; cell < count * count; cell++) {
-        if (tw_classes_dyads(&pairs->classes, frame, cell / count, cell % count) > 0) {
-            pairs->kinds[pairs->kind_of[cell]].cell_count++;
-        }
+    TW_CHECK(TW_NEW(arena, pairs->cells, pairs->cell_count));
+    TW_CHECK(TW_NEW(arena, pairs->cell_picks, pairs->cell_count));
+    for (size_t c = 0; c < pairs->cell_count; c++) {
+        kind_of_cell(pairs, cells[c])->cell_count++;
     }
     uint32_t end = 0;
     for (size_t kind = 0; kind < pairs->kind_count; kind++) {
         end += pairs->kinds[kind].cell_count;
         pairs->kinds[kind].first_cell = end;
-        pairs->kinds[kind].held = isnan(pairs->gains[kind * pairs->stride]);
+        pairs->kinds[kind].held = pairs->kinds[kind].cell_count == 0;
         if (pairs->kinds[kind].held) {
             memset(pairs->gains + kind * pairs->stride, 0, pairs->stride * sizeof *pairs->gains);
         }
     }
-    for (size_t cell = 0; cell < count * count; cell++) {
-        const double dyads = tw_classes_dyads(&pairs->classes, frame, cell / count, cell % count);
-        if (dyads > 0) {
-            tw_kind *kind = &pairs->kinds[pairs->kind_of[cell]];
-            kind->dyads += dyads;
-            sizes[--kind->first_cell] = dyads;
-            pairs->cells[kind->first_cell] = (tw_cell){(uint16_t)(cell / count), (uint16_t)(cell % count)};
-        }
+    for (size_t c = 0; c < pairs->cell_count; c++) {
+        tw_kind *kind = kind_of_cell(pairs, cells[c]);
+        const double dyads = tw_classes_dyads(&pairs->ends, pairs->model.view.frame, (size_t)cells[c].from,
+                                              (size_t)cells[c].to);
+        kind->dyads += dyads;
+        sizes[--kind->first_cell] = dyads;
+        pairs->cells[kind->first_cell] = cells[c];
     }
-    for (size_t kind = 0; kind < pairs->kind_count; kind++) {
-        const size_t first = pairs->kinds[kind].first_cell;
-        tw_alias_build(pairs->kinds[kind].cell_count, sizes + first, work, pairs->cell_picks + first);
+    for (const tw_kind *kind = pairs->kinds; kind < pairs->kinds + pairs->kind_count; kind++) {
+        if (!kind->held) {
+            tw_alias_build(kind->cell_count, sizes + kind->first_cell, work,
+                           pairs->cell_picks + kind->first_cell);
+        }
     }
     return TW_OK;
 }

@@ -10,13 +10,13 @@ enum { TW_QUAD = 4 };
 
 /* The dyads from one class to another. */
 typedef struct {
-    uint16_t from, to;
+    int32_t from, to;
 } tw_cell;
 
 typedef struct {
-    double dyads;
+    double dyads; /* in its cells */
     uint32_t first_cell, cell_count;
-    bool held; /* all of them. Without `exact`, other kinds may have some held dyads too */
+    bool held; /* all of it. Without `parts_held`, other kinds may have some held dyads too */
 } tw_kind;
 
 /* Read-only, and independent of the coefficients. */
@@ -25,14 +25,19 @@ typedef struct {
     /* With too many classes of node, like ones are merged. A kind's gains are then only typical of it, which
      * serves for proposing; a dyad's own come from the terms. */
     bool exact;
-    bool parts_held; /* no cell has both held dyads and others */
+    bool parts_held; /* no kind has both held dyads and others */
     tw_classes classes;
+    /* The classes that cells are between. Without `parts_held` they are split further, down to single nodes
+     * for a list of free dyads, so that the cells can leave held dyads out. */
+    tw_classes ends;
+    bool cells_free;   /* they leave all of them out */
     uint16_t *kind_of; /* by the sender's class, then the receiver's */
     size_t kind_count;
     tw_kind *kinds;
     size_t stride;  /* the model's count, rounded up to whole vectors */
     double *gains;  /* `stride` for each kind; 0 for the dyad-dependent statistics */
     tw_cell *cells; /* by kind */
+    size_t cell_count;
     tw_alias *cell_picks;
 } tw_pairs;
 

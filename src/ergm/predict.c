@@ -14,18 +14,8 @@ static const double AFFORDABLE = 5e9;
 /* Nodes of a class also have the same bounds on their degrees. */
 static tw_status find_classes(tw_arena *arena, const tw_model *model, tw_classes *out)
 {
-    const tw_node nodes = model->view.frame.size;
-    const tw_constraints *constraints = model->constraints;
-    double *values = NULL;
     TW_CHECK(tw_classes_new(arena, model->view.frame, out));
-    TW_CHECK(TW_NEW(arena, values, tw_constraints_couple(constraints) ? (size_t)nodes : 0));
-    for (int which = 0; tw_constraints_couple(constraints) && which < 4; which++) {
-        const int32_t *bounds = (which < 2 ? constraints->most : constraints->least)[which % 2];
-        for (tw_node i = 0; bounds != NULL && i < nodes; i++) {
-            values[i] = bounds[i];
-        }
-        TW_CHECK(bounds != NULL ? tw_classes_split(out, nodes, values) : TW_OK);
-    }
+    TW_CHECK(tw_classes_split_by_bounds(arena, out, model));
     return tw_classes_split_by_keys(out, model);
 }
 

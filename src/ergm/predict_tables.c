@@ -290,7 +290,8 @@ tw_status tw_prediction_write(const tw_prediction *prediction, const tw_predicti
     }
     TW_TRY(TW_NEW(&arena, self.cells, self.by.count * self.by.count));
     /* Means in the observed network need no dyad by name, so like dyads can be taken together. */
-    if (prediction->networks == &view->ties && !layout->all && layout->top == 0) {
+    if (prediction->networks == &view->ties && !layout->all && layout->top == 0 &&
+        !tw_constraints_hold_finely(self.model->constraints)) {
         TW_TRY(tw_dyads_visit(self.model, self.by.groups, add_group, &self, run));
     } else {
         TW_TRY(tw_net_from_ties(view->frame, view->ties, &self.observed));

@@ -93,7 +93,10 @@ static tw_status take_dependent_terms(tw_arena *arena, const tw_model *model, tw
     const tw_frame frame = model->view.frame;
     tw_model *dependent = &plan->dependent;
     *dependent = (tw_model){.view = model->view, .reach = model->reach};
-    TW_CHECK(tw_constraints_part(arena, model->constraints, false, &dependent->constraints));
+    dependent->constraints = model->constraints;
+    TW_CHECK(plan->pairs.parts_held
+                 ? tw_constraints_part(arena, model->constraints, false, &dependent->constraints)
+                 : TW_OK);
     TW_CHECK(TW_NEW(arena, dependent->terms, model->term_count));
     TW_CHECK(TW_NEW(arena, plan->places, model->count));
     for (const tw_term *term = model->terms; term < model->terms + model->term_count; term++) {
@@ -144,6 +147,30 @@ static void list_node_arrays(const tw_model *model, tw_plan *plan)
     }
 }
 
+static tw_status sort_ties(tw_arena *arena, const tw_model *model, tw_plan *plan)
+{
+    const tw_view *view = &model->view;
+    plan->start = view->ties;
+    if (!tw_constraints_hold_any(model->constraints)) {
+        return TW_OK;
+    }
+    size_t count = 0;
+    TW_CHECK(TW_NEW(arena, plan->start.items, view->ties.count));
+    for (int held = 1; held >= 0; held--) {
+        plan->held_ties = count;
+        for (size_t t = 0; t < view->ties.count; t++) {
+            const tw_tie tie = view->ties.items[t];
+            if (tw_constraints_hold(model->constraints, tie.from, tie.to) == held) {
+                plan->start.items[count++] = tie;
+            }
+        }
+    }
+    const double observed = (double)tw_frame_dyads(view->frame) - (double)view->missing.count;
+    plan->least_free_ties =
+        (int64_t)((double)view->ties.count * (double)view->missing.count / (observed + 1));
+    return TW_OK;
+}
+
 static tw_status make_plan(tw_arena *arena, const tw_model *model, tw_run *run, tw_plan *plan)
 {
     const tw_node nodes = model->view.frame.size;
@@ -155,6 +182,7 @@ static tw_status make_plan(tw_arena *arena, const tw_model *model, tw_run *run, 
     for (tw_node degree = 1; degree < nodes; degree++) {
         plan->reciprocals[degree] = 1.0 / degree;
     }
+    TW_CHECK(sort_ties(arena, model, plan));
     TW_CHECK(tw_pairs_new(arena, model, &plan->pairs));
     list_node_arrays(model, plan);
     return take_dependent_terms(arena, model, plan);
@@ -199,8 +227,8 @@ tw_status tw_ergm_simulator_new(const tw_model *model, tw_run *run, tw_simulator
         tw_arena_free(&self->arena);
         return status;
     }
-    const size_t ring =
-        tw_ring_size((int64_t)model->view.ties.count, self->plan.channels == 1U << TW_BY_ODDS ? 1 : 0.5);
+    const size_t ring = tw_ring_size(&self->plan, (int64_t)model->view.ties.count,
+                                     self->plan.channels == 1U << TW_BY_ODDS ? 1 : 0.5);
     self->simulator = (tw_simulator){.type = &ERGM_SIMULATOR,
                                      .count = model->count,
                                      .names = model->names,

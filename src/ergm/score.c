@@ -247,8 +247,9 @@ tw_status tw_scorer_cost(tw_scorer *self, const tw_net *net, double *out)
     TW_CHECK(take_network(self, net));
     const double sides = net->frame.directed ? 1 : 2;
     const double kinds = (double)self->plan->pairs.kind_count;
-    const double portion_pairs = pow((double)self->starts[self->classes->count], 2) / sides;
-    const double logistics = fmin(portion_pairs, kinds * pow((double)self->classes->count, 2) / sides);
+    const double share = tw_dyad_walk_grouped(self->walk) / sides;
+    const double portion_pairs = share * pow((double)self->starts[self->classes->count], 2);
+    const double logistics = fmin(portion_pairs, share * kinds * pow((double)self->classes->count, 2));
     /* The weights are measured times, in steps. */
     *out = 0.7 * tw_dyad_walk_size(self->walk) + 0.4 * net->frame.size + 0.04 * portion_pairs +
            0.15 * logistics + 0.01 * kinds * (double)self->plan->pairs.stride;

@@ -236,6 +236,23 @@ Test(sampler, constrained_networks_come_with_their_exact_probabilities)
     check_all(check_distribution, examples, TW_COUNT(examples));
 }
 
+Test(sampler, held_dyads_stay_and_the_others_come_with_their_exact_probabilities)
+{
+    static const example examples[] = {
+        {{5, 0, false}, "edges + triangle", {-0.5, 0.8}, 0.6, "fixedas(rbind(c(1, 2), c(4, 2), c(3, 5)))"},
+        {{5, 0, false},
+         "edges + nodematch('Sex') + triangle",
+         {-1, 1, 0.8},
+         0.7,
+         "fixallbut(cbind(1:4, 2:5))"},
+        {{5, 0, false}, "edges + gwesp(0.5, TRUE)", {-0.5, 0.5}, 0, "blockdiag(~c(1, 1, 2, 1, 1))"},
+        {{4, 0, true}, "edges + mutual + ttriple", {0.5, 1, -0.3}, 0.4, "fixedas('other') + bd(maxout=2)"},
+        {{4, 0, true}, "edges + mutual", {-1, 1}, 0.5, "Dyads(vary=~nodeofactor('Sex') + edgecov('other'))"},
+        {{7, 3, false}, "edges + b1star(2)", {2, -0.5}, 0, "blockdiag('Sex') + bd(maxout=1)"},
+    };
+    check_all(check_distribution, examples, TW_COUNT(examples));
+}
+
 Test(sampler, ruling_out_high_degrees_acts_as_a_cap)
 {
     static const example examples[] = {
@@ -273,6 +290,9 @@ Test(sampler, controls_have_mean_zero_under_constraints)
          "bd(maxout=3) + blocks('Sex', levels2=c(1, 3))"},
         {{30, 0, true}, "edges + mutual + gwesp(0.2, TRUE)", {-2.5, 1, 0.3}, 0.03, "bd(maxout=3, maxin=4)"},
         {{30, 0, true}, "edges + mutual", {-3.5, 1}, 0.4, "bd(minout=1)"},
+        {{40, 0, false}, "edges + nodematch('Sex') + triangle", {-2, 1, 0.2}, 0, "blockdiag('Grade')"},
+        {{20, 0, true}, "edges + nodematch('Sex') + mutual", {-2, 1, 1}, 0.1, "fixedas('other')"},
+        {{20, 0, false}, "edges + kstar(2)", {-1, -0.1}, 0.1, "fixallbut('other')"},
     };
     check_all(check_controls, examples, TW_COUNT(examples));
 }
