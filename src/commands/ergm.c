@@ -11,7 +11,7 @@
 #include "report/fit_text.h"
 #include "report/plots.h"
 
-enum { MLE, MPLE };
+enum { MLE, MPLE, CD };
 
 typedef struct {
     int method;
@@ -27,8 +27,9 @@ typedef struct {
 
 #define FIELD(member) TW_FIELD(options, member)
 static const tw_option OPTIONS[] = {
-    {FIELD(method), .type = TW_OPTION_CHOICE, .choices = "mle|mple", .initial = "mle",
-     .doc = "Maximum likelihood, or maximum pseudo-likelihood, whose standard errors are usually too small."},
+    {FIELD(method), .type = TW_OPTION_CHOICE, .choices = "mle|mple|cd", .initial = "mle",
+     .doc = "Maximum likelihood; or maximum pseudo-likelihood or contrastive divergence, which only "
+            "approximate it and have unreliable standard errors."},
     TW_CONSTRAINTS_OPTION(options),
     TW_TARGET_STATS_OPTION(options),
     {FIELD(offset_coef), .type = TW_OPTION_REALS, .value = "LIST",
@@ -124,6 +125,7 @@ static tw_status read_targets(const tw_request *request, const tw_model *model, 
     if (model->view.joint != NULL) {
         return tw_fail(err, TW_BAD_INPUT, "--target-stats are for one network, and the data are groups.");
     }
+    TW_CHECK(tw_ergm_require_fixed(model, err));
     TW_CHECK(tw_target_stats_match(request->arena, model, given.items, given.count, &settings->targets, err));
     return check_targets(request, model, settings, err);
 }
@@ -230,6 +232,7 @@ static tw_status run_ergm(const tw_request *request, tw_result *result, tw_error
     const options *given = request->options;
     const char *formula = request->arguments.items[1];
     tw_ergm_settings settings = {.pseudo_likelihood = given->method == MPLE,
+                                 .contrastive = given->method == CD,
                                  .loglik = !given->no_loglik,
                                  .offsets = given->offset_coef.items,
                                  .offset_count = given->offset_coef.count,

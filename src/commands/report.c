@@ -82,6 +82,7 @@ static void describe_model(const tw_report *report, size_t f)
         [TW_MONTE_CARLO_MLE] = "Monte Carlo maximum likelihood",
         [TW_MPLE] = "Maximum pseudo-likelihood (MPLE)",
         [TW_MOMENTS] = "The method of moments",
+        [TW_CONTRASTIVE] = "Contrastive divergence",
     };
     const tw_shown_fits *shown = report->shown;
     const tw_hidden_terms *withheld = &shown->node_terms[f];

@@ -10,6 +10,7 @@
 #include "commands/saom_options.h"
 #include "commands/saved_dynamic.h"
 #include "commands/survey_fit.h"
+#include "ergm/curve.h"
 #include "saom/estimate.h"
 
 /* The saved data must give back the model that was fitted. */
@@ -41,10 +42,11 @@ static tw_status bind_ergm(const tw_request *request, tw_saved_fit *saved, tw_er
     for (size_t k = 0; same && k < saved->fit.count; k++) {
         same = strcmp(saved->model->names[k], saved->fit.names[k]) == 0;
     }
-    return same ? TW_OK
-                : tw_fail(err, TW_BAD_INPUT,
-                          "The fit is damaged: its coefficients, formula and data do not match. Fit the "
-                          "model again.");
+    return same
+               ? tw_curves_bend(request->arena, saved->model, saved->fit.estimates, saved->fit.estimates, err)
+               : tw_fail(err, TW_BAD_INPUT,
+                         "The fit is damaged: its coefficients, formula and data do not match. Fit the "
+                         "model again.");
 }
 
 static tw_status bind_netest(const tw_request *request, tw_saved_fit *saved, tw_error *err)

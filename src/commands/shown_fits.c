@@ -39,6 +39,7 @@ tw_status tw_fit_without(tw_arena *arena, const tw_fit *fit, const bool *dropped
     }
     KEEP(roles, 1)
     KEEP(is_rate, 1)
+    KEEP(is_nonlinear, 1)
     KEEP(estimates, 1)
     KEEP(mc_errors, 1)
     KEEP(observed, 1)

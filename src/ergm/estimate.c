@@ -6,6 +6,7 @@
 #include "ergm/centre.h"
 #include "ergm/estimation.h"
 #include "ergm/logistic.h"
+#include "ergm/taper.h"
 
 static const tw_term *term_of(const tw_model *model, size_t k)
 {
@@ -15,12 +16,18 @@ static const tw_term *term_of(const tw_model *model, size_t k)
 tw_status tw_ergm_require_fixed(const tw_model *model, tw_error *err)
 {
     for (size_t t = 0; t < model->term_count; t++) {
-        if (model->terms[t].curved) {
-            return tw_fail(
-                err, TW_BAD_INPUT,
-                "%s has a decay that is not fixed, which this version cannot estimate or simulate. "
-                "Give the decay a value and add fixed=TRUE, as in gwesp(0.5, fixed=TRUE).",
-                model->terms[t].source);
+        const tw_term *term = &model->terms[t];
+        if (term->curved) {
+            return tw_fail(err, TW_BAD_INPUT,
+                           "%s is curved, which needs a fit to an observed network. Here, give a decay a "
+                           "value and add fixed=TRUE, as in gwesp(0.5, fixed=TRUE).",
+                           term->source);
+        }
+        if (term->preset != NULL) {
+            return tw_fail(err, TW_BAD_INPUT,
+                           "%s needs a fit to an observed network. Here, write the terms inside it alone, "
+                           "with offset() around any to fix.",
+                           term->source);
         }
     }
     return TW_OK;
@@ -28,7 +35,7 @@ tw_status tw_ergm_require_fixed(const tw_model *model, tw_error *err)
 
 static tw_status require_fittable(const tw_model *model, tw_error *err)
 {
-    TW_CHECK(tw_ergm_require_fixed(model, err));
+
     if (model->view.missing.count > 0 && tw_constraints_couple(model->constraints)) {
         return tw_fail(
             err, TW_BAD_INPUT,
@@ -63,7 +70,10 @@ static tw_status set_offsets(tw_estimation *self)
         if (!term_of(model, k)->offset) {
             continue;
         }
-        const double value = wanted < settings->offset_count ? settings->offsets[wanted] : 0;
+        const double *preset = term_of(model, k)->preset;
+        const double value = preset != NULL                    ? preset[k - term_of(model, k)->first]
+                             : wanted < settings->offset_count ? settings->offsets[wanted]
+                                                               : 0;
         if (isnan(value)) {
             return tw_fail(self->err, TW_BAD_INPUT,
                            "--offset-coef gives NA for '%s'. Give a number, Inf or -Inf.", model->names[k]);
@@ -71,7 +81,7 @@ static tw_status set_offsets(tw_estimation *self)
         self->fit->roles[k] = TW_OFFSET;
         self->fit->estimates[k] = value;
         self->held[k] = isinf(value) && !tw_model_is_dependent(model, k) ? value : 0;
-        wanted++;
+        wanted += preset == NULL;
     }
     if (wanted == settings->offset_count) {
         return TW_OK;
@@ -81,7 +91,7 @@ static tw_status set_offsets(tw_estimation *self)
         "--offset-coef needs one value for each offset statistic. It has %zu, and the formula has %zu",
         settings->offset_count, wanted);
     for (size_t k = 0, listed = 0; k < model->count; k++) {
-        if (self->fit->roles[k] == TW_OFFSET) {
+        if (self->fit->roles[k] == TW_OFFSET && term_of(model, k)->preset == NULL) {
             tw_error_append(self->err, "%s%s", listed++ == 0 ? ": " : ", ", model->names[k]);
         }
     }
@@ -164,8 +174,8 @@ static tw_status estimate(tw_arena *arena, const tw_model *model, const tw_ergm_
     return settings->pseudo_likelihood ? fit_pseudo_likelihood(&self) : tw_estimation_simulate(&self);
 }
 
-tw_status tw_ergm_estimate(tw_arena *arena, const tw_model *model, const tw_ergm_settings *settings,
-                           tw_run *run, tw_fit *fit, tw_error *err)
+tw_status tw_estimate_linear(tw_arena *arena, const tw_model *model, const tw_ergm_settings *settings,
+                             tw_run *run, tw_fit *fit, tw_error *err)
 {
     tw_ergm_settings centred = *settings;
     tw_centring centring;
@@ -177,4 +187,23 @@ tw_status tw_ergm_estimate(tw_arena *arena, const tw_model *model, const tw_ergm
         tw_uncentre(&centring, fit);
     }
     return status;
+}
+
+void tw_estimation_reseed(tw_run *run)
+{
+    tw_rng rng = tw_rng_new(run->seed, TW_PHASE_SAMPLE, 1);
+    run->seed = tw_rng_bits(&rng);
+}
+
+tw_status tw_ergm_estimate(tw_arena *arena, const tw_model *model, const tw_ergm_settings *settings,
+                           tw_run *run, tw_fit *fit, tw_error *err)
+{
+    TW_CHECK(settings->targets != NULL ? tw_ergm_require_fixed(model, err) : TW_OK);
+    if (settings->contrastive && !tw_model_is_independent(model) && model->view.missing.count > 0) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "Contrastive divergence starts its runs from the observed network, which here has "
+                       "missing ties. Leave out --method cd.");
+    }
+    return (tw_model_is_tapered(model) ? tw_estimate_tapered : tw_estimate_curved)(arena, model, settings,
+                                                                                   run, fit, err);
 }

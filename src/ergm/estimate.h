@@ -6,7 +6,7 @@
 #include "infer/solver.h"
 
 typedef struct {
-    bool pseudo_likelihood;
+    bool pseudo_likelihood, contrastive;
     bool loglik;
     const double *offsets; /* one for each offset statistic, in order */
     size_t offset_count;
@@ -16,16 +16,19 @@ typedef struct {
     const double *targets;
     tw_ties *last_network; /* if not NULL, a fit to targets by Monte Carlo leaves a draw near the fit here */
     tw_precision precision;
-    double loglik_error; /* 0 for the default */
+    double loglik_error;                                                  /* 0 for the default */
+    tw_status (*before_check)(void *context, const double *coefficients); /* for tw_guide */
+    void *context;
 } tw_ergm_settings;
 
 /* On TW_NO_ESTIMATE the fit holds the last state if it has any coefficients. A Monte Carlo fit whose
  * log-likelihood could not be found is still TW_OK, with NaN for it. The fit's covariance is the inverse
- * of the model's covariance of the statistics, over the coefficients that were estimated. */
+ * of the model's covariance of the statistics, over the coefficients that were estimated. A curved model is
+ * left at some point of the search. */
 tw_status tw_ergm_estimate(tw_arena *arena, const tw_model *model, const tw_ergm_settings *settings,
                            tw_run *run, tw_fit *fit, tw_error *err);
 
-/* Refuses a model with a decay that is not fixed. */
+/* Refuses a model that is curved or tapered. */
 tw_status tw_ergm_require_fixed(const tw_model *model, tw_error *err);
 
 #endif

@@ -7,6 +7,7 @@
 #include "ergm/sampler.h"
 #include "ergm/steer.h"
 #include "ergm/tiny_fit.h"
+#include "infer/contrastive.h"
 
 static const double MOST_SIMULATED_TIES = 1e8;
 
@@ -121,10 +122,17 @@ static tw_status solve(tw_estimation *self, tw_simulator *simulator)
         start_from(self, mple != NULL ? mple : self->independent.estimates);
     }
     TW_CHECK(inside ? tw_ergm_simulator_offer_controls(simulator) : TW_OK);
-    const tw_guide guide = {
-        .safe = self->independent.estimates, .metric = expected.metric, .bounded = inside && !to_targets};
-    const tw_status status =
-        tw_solve(self->arena, simulator, self->settings->precision, guide, self->run, self->fit, &failure);
+    const tw_guide guide = {.safe = self->independent.estimates,
+                            .metric = expected.metric,
+                            .before_check = self->settings->before_check,
+                            .context = self->settings->context,
+                            .bounded = inside && !to_targets};
+    const bool contrastive = self->settings->contrastive;
+    if (mple == NULL && !contrastive && !to_targets && self->settings->start == NULL) {
+        TW_CHECK(tw_start_contrastive(self->arena, simulator, guide, self->run, self->fit));
+    }
+    const tw_status status = (contrastive ? tw_solve_contrastive : tw_solve)(
+        self->arena, simulator, self->settings->precision, guide, self->run, self->fit, &failure);
     return status == TW_NO_ESTIMATE ? tw_ergm_explain(model, &failure, tw_estimation_aim(self), self->err)
                                     : status;
 }
@@ -177,7 +185,7 @@ tw_status tw_estimation_simulate(tw_estimation *self)
     simulator->most_ties = most_ties;
     const tw_status status = use_simulator(self, simulator);
     tw_simulator_free(simulator);
-    if (status != TW_NO_ESTIMATE || tw_run_out_of_time(self->run)) {
+    if (status != TW_NO_ESTIMATE || tw_run_out_of_time(self->run) || self->settings->contrastive) {
         return status;
     }
     TW_CHECK(tw_fit_tiny(self->arena, self->model, self->run, self->fit));

@@ -58,9 +58,10 @@ tw_status tw_estimation_take_targets(tw_estimation *self)
 tw_status tw_estimation_require_targetable(const tw_model *model, const tw_ergm_settings *settings,
                                            tw_error *err)
 {
-    if (settings->pseudo_likelihood) {
-        return tw_fail(err, TW_BAD_INPUT,
-                       "Pseudo-likelihood needs an observed network, not targets. Leave out --method mple.");
+    if (settings->pseudo_likelihood || settings->contrastive) {
+        return tw_fail(err, TW_BAD_INPUT, "%s needs an observed network, not targets. Leave out --method %s.",
+                       settings->contrastive ? "Contrastive divergence" : "Pseudo-likelihood",
+                       settings->contrastive ? "cd" : "mple");
     }
     if (model->constraints != NULL && model->constraints->beyond_caps_and_blocks != NULL) {
         return tw_fail(

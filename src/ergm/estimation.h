@@ -27,8 +27,18 @@ static inline tw_aim tw_estimation_aim(const tw_estimation *self)
 
 static inline bool tw_estimation_wants_loglik(const tw_estimation *self)
 {
-    return self->settings->loglik && self->settings->targets == NULL;
+    return self->settings->loglik && (!self->settings->contrastive || tw_model_is_independent(self->model)) &&
+           self->settings->targets == NULL;
 }
+
+/* The layers of tw_ergm_estimate. The first takes a curved term's statistics as they stand. */
+tw_status tw_estimate_linear(tw_arena *arena, const tw_model *model, const tw_ergm_settings *settings,
+                             tw_run *run, tw_fit *fit, tw_error *err);
+tw_status tw_estimate_curved(tw_arena *arena, const tw_model *model, const tw_ergm_settings *settings,
+                             tw_run *run, tw_fit *fit, tw_error *err);
+
+/* So that one fit after another has fresh draws. The caller puts the seed back. */
+void tw_estimation_reseed(tw_run *run);
 
 /* Explains a failure, after which the fit has no state. */
 tw_status tw_estimation_regress(tw_estimation *self, const tw_design *design, bool exact, tw_fit *fit);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ergm/curve.h"
 #include "ergm/terms/sharing.h"
 
 /* Parts times statistics: each part keeps its own names and bounds, and each chain its totals. */
@@ -41,8 +42,8 @@ static tw_status build_round(tw_arena *arena, const tw_joint *joint, const tw_mo
     for (const tw_joint_part *part = joint->parts; part < joint->parts + joint->count; part++) {
         const tw_model **model = &models[part->number];
         tw_error later;
-        const tw_status status = tw_model_new_constrained(
-            arena, &part->view, sharing->formula, sharing->constraints, model, failures > 0 ? &later : err);
+        const tw_status status = tw_model_read(arena, &part->view, sharing->formula, sharing->constraints,
+                                               sharing->parametric, model, failures > 0 ? &later : err);
         TW_CHECK(status == TW_BAD_INPUT ? TW_OK : status);
         culprit = status != TW_OK && failures++ == 0 ? part : culprit;
         if (status == TW_OK && (double)(*model)->count * (double)joint->count > MOST_PART_STATISTICS) {
@@ -101,6 +102,9 @@ static tw_status sum_terms(tw_arena *arena, const tw_model *const *models, size_
     sum.highest = sum.lowest + sum.count;
     for (size_t p = 0; p < count; p++) {
         parts[p] = models[p]->terms[t];
+        if (p > 0 && parts[p].curve != NULL) {
+            parts[p - 1].curve->twin = parts[p].curve;
+        }
         sum.reach = parts[p].reach < sum.reach ? parts[p].reach : sum.reach;
         for (size_t s = 0; s < sum.count; s++) {
             sum.empty[s] += parts[p].empty[s];
@@ -120,14 +124,14 @@ static tw_status sum_terms(tw_arena *arena, const tw_model *const *models, size_
 }
 
 tw_status tw_joint_model_new(tw_arena *arena, const tw_view *view, const char *formula,
-                             const char *constraints, const tw_model **out, tw_error *err)
+                             const char *constraints, bool parametric, const tw_model **out, tw_error *err)
 {
     tw_sharing *sharing = NULL;
     tw_joint *joint = NULL;
     const tw_model **models = NULL;
     tw_model *whole = NULL;
     TW_CHECK(TW_NEW(arena, sharing, 1));
-    *sharing = (tw_sharing){arena, formula, constraints, .keys.arena = arena};
+    *sharing = (tw_sharing){arena, formula, constraints, .parametric = parametric, .keys.arena = arena};
     TW_CHECK(copy_joint(arena, view->joint, sharing, &joint));
     models = tw_arena_alloc(arena, joint->count, sizeof(const tw_model *));
     TW_CHECK(models != NULL ? build_parts(arena, joint, models, err) : TW_NO_MEMORY);
@@ -181,8 +185,9 @@ tw_status tw_model_part_from(tw_arena *arena, const tw_model *whole, size_t part
     moved->previous = moved->view.ties = previous;
     moved->view.missing = (tw_ties){0};
     moved->view.part = moved;
-    return tw_model_new_constrained(arena, &moved->view, joint->sharing->formula, joint->sharing->constraints,
-                                    out, err);
+    TW_CHECK(tw_model_read(arena, &moved->view, joint->sharing->formula, joint->sharing->constraints,
+                           joint->sharing->parametric, out, err));
+    return tw_curves_follow(arena, *out, whole, err);
 }
 
 tw_status tw_joint_statistics(const tw_model *model, tw_ties ties, tw_run *run, double *out)

@@ -11,7 +11,7 @@
 
 /* What tw_model_new_constrained, tw_model_statistics and tw_dyads_visit do for a joint view. */
 tw_status tw_joint_model_new(tw_arena *arena, const tw_view *view, const char *formula,
-                             const char *constraints, const tw_model **out, tw_error *err);
+                             const char *constraints, bool parametric, const tw_model **out, tw_error *err);
 tw_status tw_joint_statistics(const tw_model *model, tw_ties ties, tw_run *run, double *out);
 tw_status tw_joint_dyads_visit(const tw_model *model, const int *labels, tw_dyad_visitor visit, void *context,
                                tw_run *run);

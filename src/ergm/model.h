@@ -19,13 +19,19 @@ typedef struct {
     const tw_constraints *constraints; /* may be NULL. The sampler and the fit obey them */
 } tw_model;
 
-/* The model lives in the arena, and points into the view's data. */
+/* A model to count with: a curved term gives the counts behind it. It lives in the arena, and points into the
+ * view's data. */
 tw_status tw_model_new(tw_arena *arena, const tw_view *view, const char *formula, const tw_model **out,
                        tw_error *err);
 
-/* The same under constraints, whose source may be NULL. The view's ties are not checked against them. */
+/* A model to fit or simulate: a curved term has a statistic for each parameter (ergm/curve.h). The
+ * constraints may be NULL. The view's ties are not checked against them. */
 tw_status tw_model_new_constrained(tw_arena *arena, const tw_view *view, const char *formula,
                                    const char *constraints, const tw_model **out, tw_error *err);
+
+/* Either of those. */
+tw_status tw_model_read(tw_arena *arena, const tw_view *view, const char *formula, const char *constraints,
+                        bool parametric, const tw_model **out, tw_error *err);
 
 /* A model of terms that are already built, without constraints. It shares their array. */
 tw_status tw_model_of_terms(tw_arena *arena, const tw_view *view, tw_terms terms, tw_model **out);

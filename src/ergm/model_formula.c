@@ -129,19 +129,15 @@ tw_status tw_model_of_terms(tw_arena *arena, const tw_view *view, tw_terms terms
     return TW_OK;
 }
 
-tw_status tw_model_new(tw_arena *arena, const tw_view *view, const char *formula, const tw_model **out,
-                       tw_error *err)
-{
-    return tw_model_new_constrained(arena, view, formula, NULL, out, err);
-}
-
-tw_status tw_model_new_constrained(tw_arena *arena, const tw_view *view, const char *formula,
-                                   const char *constraints, const tw_model **out, tw_error *err)
+tw_status tw_model_read(tw_arena *arena, const tw_view *view, const char *formula, const char *constraints,
+                        bool parametric, const tw_model **out, tw_error *err)
 {
     if (view->joint != NULL) {
-        return tw_joint_model_new(arena, view, formula, constraints, out, err);
+        return tw_joint_model_new(arena, view, formula, constraints, parametric, out, err);
     }
-    reader r = {.scope = {.arena = arena, .err = err, .rows = (size_t)view->frame.size}, .view = view};
+    reader r = {
+        .scope = {.arena = arena, .err = err, .rows = (size_t)view->frame.size, .parametric = parametric},
+        .view = view};
     const tw_expr *expr = NULL;
     tw_terms terms = {0};
     tw_model *model = NULL;
@@ -161,6 +157,18 @@ tw_status tw_model_new_constrained(tw_arena *arena, const tw_view *view, const c
     TW_CHECK(tw_constraints_new(arena, view, constraints, &model->constraints, err));
     *out = model;
     return TW_OK;
+}
+
+tw_status tw_model_new(tw_arena *arena, const tw_view *view, const char *formula, const tw_model **out,
+                       tw_error *err)
+{
+    return tw_model_read(arena, view, formula, NULL, false, out, err);
+}
+
+tw_status tw_model_new_constrained(tw_arena *arena, const tw_view *view, const char *formula,
+                                   const char *constraints, const tw_model **out, tw_error *err)
+{
+    return tw_model_read(arena, view, formula, constraints, true, out, err);
 }
 
 static const char *without_offset(const char *name, size_t *length)

@@ -78,7 +78,10 @@ struct tw_term {
     const struct tw_degree_sum *degree_sum;
 
     bool offset;
-    bool curved; /* its decay is not fixed, and its statistics are the counts behind it */
+    const double *preset; /* an offset's coefficients, if the formula gives them; else NULL */
+    bool curved; /* its decay is not fixed. Without `curve`, its statistics are the counts behind it */
+    struct tw_curve *curve;       /* ergm/curve.h */
+    const struct tw_taper *taper; /* if it is the penalty on the statistics before it: ergm/taper.h */
 
     /* For messages and reports. */
     const char *source;    /* as typed, such as "gwesp(0.5, fixed=TRUE)" */

@@ -175,7 +175,9 @@ static tw_status parse_primary(parser *p, tw_expr *out)
     }
     if (token.kind == TW_TOKEN_NAME) {
         out->kind = is_symbol(&p->token, "(") ? TW_EXPR_CALL : TW_EXPR_NAME;
-        return out->kind == TW_EXPR_CALL ? parse_arguments(p, out) : TW_OK;
+        TW_CHECK(out->kind == TW_EXPR_CALL ? parse_arguments(p, out) : TW_OK);
+        /* A function's body is its last operand. */
+        return tw_expr_is(out, TW_EXPR_CALL, "function") ? parse_operand(p, NO_OPERATOR, out) : TW_OK;
     }
     out->kind = token.kind == TW_TOKEN_NUMBER ? TW_EXPR_NUMBER : TW_EXPR_STRING;
     return TW_OK;

@@ -31,9 +31,11 @@ struct tw_scope {
     /* Gives a name its value, or a message without a place. If NULL, only constants have names. */
     tw_status (*lookup)(tw_scope *scope, const char *name, tw_value *out);
     void *context;
-    size_t rows;  /* of the data that lookup gives */
-    size_t cells; /* made so far */
-    size_t made;  /* statistics of a model so far, those inside operators too */
+    size_t rows;     /* of the data that lookup gives */
+    size_t cells;    /* made so far */
+    size_t made;     /* statistics of a model so far, those inside operators too */
+    bool parametric; /* that model is to have a statistic for each parameter of a curved term, not its counts
+                      */
 };
 
 /* The value may share cells with those that lookup gave. */

@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-static const char *const METHOD_NAMES[] = {"exact MLE", "Monte Carlo MLE", "MPLE", "method of moments"};
+static const char *const METHOD_NAMES[] = {"exact MLE", "Monte Carlo MLE", "MPLE", "method of moments",
+                                           "contrastive divergence"};
 
 static tw_status new_missing(tw_arena *arena, size_t count, double **out)
 {

@@ -15,8 +15,9 @@ typedef enum {
 typedef enum {
     TW_EXACT_MLE,
     TW_MONTE_CARLO_MLE,
-    TW_MPLE,    /* its standard errors are too small, and it has no log-likelihood */
-    TW_MOMENTS, /* from independent runs, so it has no chains and no log-likelihood */
+    TW_MPLE,        /* its standard errors are too small, and it has no log-likelihood */
+    TW_MOMENTS,     /* from independent runs, so it has no chains and no log-likelihood */
+    TW_CONTRASTIVE, /* its standard errors are rough, and it has no log-likelihood */
 } tw_method;
 
 /* Each array has `count` items, in formula order. NaN means that it does not apply. */
@@ -24,10 +25,12 @@ typedef struct {
     tw_method method;
     bool converged;
     bool to_targets; /* there was no observed network, and `observed` holds targets */
+    bool tapered;
     size_t count;
     const char *const *names;
     tw_role *roles;
-    bool *is_rate; /* a basic rate, which cannot be 0 and so has no test; NULL if none is */
+    bool *is_rate;      /* a basic rate, which cannot be 0 and so has no test; NULL if none is */
+    bool *is_nonlinear; /* a decay or the like, which is no effect on log-odds; NULL if none is */
     double *estimates;
     double *covariance; /* count by count; 0 in the rows and columns that were not estimated */
     double *mc_errors;
@@ -48,11 +51,16 @@ double tw_fit_std_error(const tw_fit *fit, size_t k);
 size_t tw_fit_count(const tw_fit *fit, tw_role role);
 /* All but the offsets. AIC and BIC count only the estimated ones. */
 size_t tw_fit_parameters(const tw_fit *fit);
+/* Whether its method only approximates maximum likelihood, and need not reproduce the observed statistics. */
+static inline bool tw_fit_is_rough(const tw_fit *fit)
+{
+    return fit->method == TW_MPLE || fit->method == TW_CONTRASTIVE;
+}
 /* NULL past the last method. */
 const char *tw_method_name(tw_method method);
 
-/* Adds the values method, converged, loglik, loglik_mc_error, aic, bic, dyads, spacing and, if it is true,
- * targets; the table coefficients; and the detail tables convergence, covariance and trace. */
+/* Adds the values method, converged, loglik, loglik_mc_error, aic, bic, dyads, spacing and, if they are true,
+ * targets and tapered; the table coefficients; and the detail tables convergence, covariance and trace. */
 tw_status tw_fit_write(const tw_fit *fit, tw_result *result);
 
 /* For a table with a row for each coefficient: the column role; and the columns ess, rhat and geweke. */

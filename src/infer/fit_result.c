@@ -16,6 +16,7 @@ static tw_status write_values(const tw_fit *fit, tw_result *result)
     TW_CHECK(tw_result_add_text(result, "method", tw_method_name(fit->method)));
     TW_CHECK(tw_result_add_number(result, "converged", TW_LOGICAL, fit->converged));
     TW_CHECK(fit->to_targets ? tw_result_add_number(result, "targets", TW_LOGICAL, true) : TW_OK);
+    TW_CHECK(fit->tapered ? tw_result_add_number(result, "tapered", TW_LOGICAL, true) : TW_OK);
     TW_CHECK(tw_result_add_number(result, "loglik", TW_REAL, fit->loglik));
     TW_CHECK(tw_result_add_number(result, "loglik_mc_error", TW_REAL, fit->loglik_mc_error));
     TW_CHECK(tw_result_add_number(result, "aic", TW_REAL, 2 * parameters - 2 * fit->loglik));
@@ -59,7 +60,14 @@ static tw_status write_coefficients(const tw_fit *fit, tw_result *result)
         z[k] = fit->estimates[k] / std_error[k];
         p[k] = tw_two_sided_p(z[k]);
     }
-    return tw_fit_add_roles(fit, table);
+    TW_CHECK(tw_fit_add_roles(fit, table));
+    double *nonlinear = NULL;
+    TW_CHECK(fit->is_nonlinear != NULL ? tw_table_add_numbers(table, "nonlinear", TW_LOGICAL, &nonlinear)
+                                       : TW_OK);
+    for (size_t k = 0; nonlinear != NULL && k < fit->count; k++) {
+        nonlinear[k] = fit->is_nonlinear[k];
+    }
+    return TW_OK;
 }
 
 tw_status tw_fit_add_mixing(const tw_fit *fit, tw_table *table)
@@ -177,6 +185,7 @@ static tw_status read_values(const tw_result *result, tw_fit *fit, tw_error *err
     TW_CHECK(fit->observations >= 0 || fit->method == TW_MOMENTS ? TW_OK : tw_fit_damaged(err, "dyads"));
     fit->converged = converged == 1;
     fit->to_targets = tw_result_get_number(result, "targets") == 1;
+    fit->tapered = tw_result_get_number(result, "tapered") == 1;
     fit->spacing = (int64_t)spacing;
     fit->loglik = tw_result_get_number(result, "loglik");
     fit->loglik_mc_error = tw_result_get_number(result, "loglik_mc_error");
@@ -204,6 +213,16 @@ static tw_status read_coefficients(const tw_table *table, tw_fit *fit, tw_error 
                      : tw_fit_damaged(err, "estimate"));
         const bool has_error = role != TW_ESTIMATED || !fit->converged || tw_fit_std_error(fit, k) > 0;
         TW_CHECK(has_error ? TW_OK : tw_fit_damaged(err, "covariance"));
+    }
+    return TW_OK;
+}
+
+static tw_status read_nonlinear(tw_arena *arena, const tw_column *column, tw_fit *fit, tw_error *err)
+{
+    TW_CHECK(column->type != TW_TEXT ? TW_OK : tw_fit_damaged(err, "nonlinear"));
+    TW_CHECK(TW_NEW(arena, fit->is_nonlinear, fit->count));
+    for (size_t k = 0; k < fit->count; k++) {
+        fit->is_nonlinear[k] = column->numbers[k] == 1;
     }
     return TW_OK;
 }
@@ -264,6 +283,8 @@ tw_status tw_fit_read(tw_arena *arena, const tw_result *result, tw_fit *out, tw_
     }
     TW_CHECK(read_matrix(arena, covariance, (const char *[]){"term"}, 1, &fit, fit.covariance, err));
     TW_CHECK(read_coefficients(coefficients, &fit, err));
+    const tw_column *nonlinear = tw_table_find(coefficients, "nonlinear");
+    TW_CHECK(nonlinear != NULL ? read_nonlinear(arena, nonlinear, &fit, err) : TW_OK);
     TW_CHECK(read_convergence(arena, tw_result_get_table(result, "convergence"), &fit, err));
     TW_CHECK(trace != NULL ? read_trace(arena, trace, &fit, err) : TW_OK);
     *out = fit;

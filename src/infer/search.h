@@ -65,6 +65,8 @@ void tw_search_plan_approach(tw_search *self);
 /* After the pool has been solved: plans more draws for it, or the check. */
 tw_status tw_search_plan_near(tw_search *self);
 
+/* Calls the guide's before_check, if the next round is one. */
+tw_status tw_search_prepare_check(tw_search *self);
 /* Chooses the next round from a new anchor. */
 tw_status tw_search_move_on(tw_search *self);
 /* The share of the move to this round that is worth keeping: below 1 if it overshot. */

@@ -21,6 +21,16 @@ static tw_status restart_chains(const tw_search *self)
     return TW_OK;
 }
 
+tw_status tw_search_prepare_check(tw_search *self)
+{
+    if (self->phase != TW_CHECKING || self->guide.before_check == NULL) {
+        return TW_OK;
+    }
+    TW_CHECK(self->guide.before_check(self->guide.context, self->coefficients));
+    self->jump = fmax(self->jump, 3 * TW_NEAR); /* for the burn-in */
+    return restart_chains(self);
+}
+
 tw_status tw_search_retreat(tw_search *self, double share)
 {
     const tw_round *base = tw_search_anchor(self);

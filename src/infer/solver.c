@@ -57,6 +57,7 @@ static tw_status play_round(tw_search *self)
 {
     tw_round *round = NULL;
     const double *runaway = NULL;
+    TW_CHECK(tw_search_prepare_check(self));
     TW_CHECK(tw_round_new(self->fit->count, self->coefficients, &round));
     tw_status status = tw_search_draw(self, round, &runaway);
     if (status == TW_NO_ESTIMATE) {

@@ -32,6 +32,10 @@ typedef struct {
     const double *safe;   /* coefficients to fall back on if the start is degenerate */
     const double *metric; /* a covariance of the statistics that is of the right order at the solution */
     bool bounded;         /* the solution is known to be finite */
+    /* May be NULL. It may change the statistics slightly, as a curved model needs: the chains then restart.
+     */
+    tw_status (*before_check)(void *context, const double *coefficients);
+    void *context;
 } tw_guide;
 
 /* The fit comes with its roles, observed statistics and starting estimates. On TW_NO_ESTIMATE it holds the

@@ -1,5 +1,7 @@
 #include "ergm/terms/build.h"
 
+#include "ergm/terms/geometric.h"
+
 TW_PRINTF(2, 0) static const char *words_of(tw_build *build, const char *format, va_list arguments)
 {
     tw_text text = {.arena = build->arena};
@@ -191,6 +193,7 @@ tw_status tw_build_terms(tw_scope *scope, const tw_view *view, const tw_expr *ca
     if (type->expand != NULL) {
         return TW_OK;
     }
+    TW_CHECK(term.curved && scope->parametric ? tw_free_decay(&build) : TW_OK);
     for (size_t s = 0; s < term.count; s++) {
         /* A count that cannot arise, such as triangles in a group of two, is at its lowest only, as in ergm.
          */

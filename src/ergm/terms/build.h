@@ -22,6 +22,7 @@ struct tw_build {
     size_t room;        /* for statistics, in the model */
     size_t capacity[6]; /* of the term's arrays */
     bool out_of_memory;
+    const struct tw_decay_point *point; /* where a curved term is being set up again; else NULL */
 };
 
 /* Appends the terms that a name or a call stands for. */

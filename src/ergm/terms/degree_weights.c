@@ -150,23 +150,18 @@ static tw_status setup_concurrent_ties(tw_build *build)
 static tw_status setup_alternating(tw_build *build)
 {
     const size_t degrees = tw_largest_degree(build);
-    double lambda = 0;
-    bool fixed = false;
-    TW_CHECK(tw_arg_number(build, "lambda", 0.5, INFINITY, &lambda));
-    TW_CHECK(tw_arg_flag(build, "fixed", &fixed));
-    if (!fixed) {
-        build->term->curved = true;
+    tw_decay given = {0};
+    TW_CHECK(tw_arg_lambda(build, &given));
+    if (!given.fixed) {
         return tw_setup_degree_distribution(build, "altkstar", (size_t)fmax(build->frame.size - 1, 0));
     }
-    if (isnan(lambda)) {
-        return tw_refuse(build, NULL, "A fixed lambda needs a value, as in %s.", build->type->example);
-    }
+    const double lambda = given.decay;
     double *powers = NULL;
     double *steps = NULL;
-    TW_CHECK(tw_geometric_steps(build->arena, 1 - 1 / lambda, degrees, &powers));
+    TW_CHECK(tw_decay_steps(build, 1 - 1 / lambda, degrees, &powers));
     TW_CHECK(tw_running_totals(build->arena, powers, degrees, &steps));
     const tw_degree_sum sum = {TW_BOTH_ENDS, 1, .steps = steps};
-    TW_CHECK(add_rising(build, tw_words(build, "altkstar.%s", tw_expr_number_name(lambda).text),
+    TW_CHECK(add_rising(build, tw_words(build, "altkstar.%s", given.name),
                         "stars of every size, with alternating signs and falling weights"));
     build->term->steadier = lambda > 2 ? "altkstar(2, fixed=TRUE)" : NULL;
     return finish_rising(build, &sum);
@@ -185,7 +180,7 @@ static tw_status setup_geometric(tw_build *build)
                    ? tw_setup_degree_distribution(build, build->type->name, decay.cutoff)
                    : tw_refuse(build, "attr", "With an attribute, give a decay and fixed=TRUE.");
     }
-    TW_CHECK(tw_geometric_steps(build->arena, tw_decay_ratio(decay.decay), tw_largest_degree(build), &steps));
+    TW_CHECK(tw_decay_steps(build, tw_decay_ratio(decay.decay), tw_largest_degree(build), &steps));
     const tw_degree_sum sum = {build->type->ends, 1, .by = factor.slots, .steps = steps};
     const char *meaning = tw_words(build, "the %s of %s, each further one at a node counting for less",
                                    words.ties, words.nodes);
@@ -216,7 +211,8 @@ static const tw_arg concurrent_args[] = {
 static const tw_arg alternating_args[] = {
     {"lambda", "NULL", "What each larger star's weight is divided by: PNet's lambda, or exp(decay)."},
     {"fixed", "FALSE",
-     "Hold lambda at the value given. Otherwise the statistics are the counts of each degree."},
+     "Hold lambda at the value given. Otherwise a fit estimates it, and `stats` lists the counts of each "
+     "degree."},
     {0},
 };
 static const tw_arg geometric_args[] = {

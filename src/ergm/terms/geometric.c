@@ -2,22 +2,40 @@
 
 #include <float.h>
 
+static tw_status read_decay(tw_build *build, const char *name, double least, tw_decay *out)
+{
+    TW_CHECK(tw_arg_flag(build, "fixed", &out->fixed));
+    TW_CHECK(tw_arg_number(build, name, least, INFINITY, &out->decay));
+    if (out->fixed && isnan(out->decay)) {
+        return tw_refuse(build, NULL, "A fixed %s needs a value, as in %s.", name, build->type->example);
+    }
+    build->term->curved = !out->fixed;
+    if (!out->fixed && build->scope->parametric) {
+        if (tw_arg_given(build, "attr") != NULL) {
+            return tw_refuse(build, "attr", "With an attribute, give a decay and fixed=TRUE.");
+        }
+        out->fixed = true;
+        out->decay = build->point != NULL ? build->point->decay : 1;
+    }
+    out->name = tw_words(build, "%s", tw_expr_number_name(out->decay).text);
+    return TW_OK;
+}
+
 tw_status tw_arg_decay(tw_build *build, size_t largest, tw_decay *out)
 {
     double cutoff = 0;
     if (tw_arg_given(build, "alpha") != NULL) {
         return tw_refuse(build, "alpha", "What older versions of ergm called 'alpha' is 'decay'.");
     }
-    TW_CHECK(tw_arg_flag(build, "fixed", &out->fixed));
-    TW_CHECK(tw_arg_number(build, "decay", 0, INFINITY, &out->decay));
+    TW_CHECK(read_decay(build, "decay", 0, out));
     TW_CHECK(tw_arg_number(build, "cutoff", 1, INFINITY, &cutoff));
-    if (out->fixed && isnan(out->decay)) {
-        return tw_refuse(build, NULL, "A fixed decay needs a value, as in %s.", build->type->example);
-    }
-    out->name = tw_words(build, "%s", tw_expr_number_name(out->decay).text);
     out->cutoff = (size_t)fmin(cutoff, (double)largest);
-    build->term->curved = !out->fixed;
     return TW_OK;
+}
+
+tw_status tw_arg_lambda(tw_build *build, tw_decay *out)
+{
+    return read_decay(build, "lambda", TW_LEAST_LAMBDA, out);
 }
 
 double tw_decay_ratio(double decay)
@@ -33,6 +51,15 @@ tw_status tw_geometric_steps(tw_arena *arena, double ratio, size_t count, double
     for (size_t k = 0; k < count && fabs(step) >= DBL_MIN; k++) {
         (*out)[k] = step;
         step *= ratio;
+    }
+    return TW_OK;
+}
+
+tw_status tw_decay_steps(tw_build *build, double ratio, size_t count, double **out)
+{
+    TW_CHECK(tw_geometric_steps(build->arena, ratio, count, out));
+    for (size_t k = count; build->point != NULL && build->point->derivative && k-- > 0;) {
+        (*out)[k] = k > 0 ? (double)k * (*out)[k - 1] : 0;
     }
     return TW_OK;
 }

@@ -11,14 +11,29 @@ typedef struct {
     size_t cutoff;    /* no more than the largest possible count */
 } tw_decay;
 
-/* Reads `decay`, `fixed` and `cutoff`, and marks the term as curved unless it is fixed. */
+typedef struct tw_decay_point {
+    double decay;
+    bool derivative; /* of the statistic in the ratio of its steps, not the statistic itself */
+} tw_decay_point;
+
+#define TW_LEAST_LAMBDA 0.5
+
+/* Reads `decay`, `fixed` and `cutoff`, and marks the term as curved unless it is fixed. In a model for
+ * fitting, a curved term is set up as if it were fixed, and then goes to tw_free_decay. */
 tw_status tw_arg_decay(tw_build *build, size_t largest, tw_decay *out);
+/* The same for `lambda` and `fixed`. */
+tw_status tw_arg_lambda(tw_build *build, tw_decay *out);
+
+/* Gives such a term its decay as a parameter: ergm/curve.h. */
+tw_status tw_free_decay(tw_build *build);
 
 /* The ratio of each step in the weights to the one before: 1 - exp(-decay). */
 double tw_decay_ratio(double decay);
 
 /* 1, ratio, ratio^2... `count` of them: what a count gains by going up from each value. */
 tw_status tw_geometric_steps(tw_arena *arena, double ratio, size_t count, double **out);
+/* The same for a term that may be curved: their derivatives, where those are being set up. */
+tw_status tw_decay_steps(tw_build *build, double ratio, size_t count, double **out);
 /* `count` + 1 running totals from 0: the weight of each value. */
 tw_status tw_running_totals(tw_arena *arena, const double *steps, size_t count, double **out);
 
@@ -37,11 +52,11 @@ tw_status tw_check_cutoff(tw_build *build, tw_term beyond, size_t cutoff, const 
 #define TW_ARG_FIXED                                                                                         \
     {                                                                                                        \
         "fixed", "FALSE",                                                                                    \
-            "Hold the decay at the value given. Otherwise the statistics are the counts behind the term."    \
+            "Hold the decay at the value given. Otherwise a fit estimates it, and `stats` lists the counts." \
     }
 #define TW_ARG_CUTOFF                                                                                        \
     {                                                                                                        \
-        "cutoff", "30", "The largest count listed when the decay is not fixed."                              \
+        "cutoff", "30", "The largest count that `stats` lists. Fits have no cutoff."                         \
     }
 
 #endif

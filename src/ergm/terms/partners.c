@@ -169,7 +169,7 @@ static tw_status setup_geometric(tw_build *build)
     if (!decay.fixed) {
         return setup_distribution(build, &p, decay.cutoff);
     }
-    TW_CHECK(tw_geometric_steps(build->arena, tw_decay_ratio(decay.decay), p.most_partners, &steps));
+    TW_CHECK(tw_decay_steps(build, tw_decay_ratio(decay.decay), p.most_partners, &steps));
     TW_CHECK(weigh(build, &p, steps));
     const char *name = tw_words(build, "%s%s.fixed.%s", build->type->name, p.suffix, decay.name);
     const char *meaning =

@@ -13,6 +13,7 @@
 typedef struct tw_sharing {
     tw_arena *arena;
     const char *formula, *constraints;
+    bool parametric; /* as in tw_model_read */
     tw_index keys;
     struct tw_shared_item *items; /* by key */
     size_t capacity;
