@@ -1,4 +1,5 @@
 #include "commands/saved_fit.h"
+#include "infer/caveat.h"
 #include "report/plots.h"
 #include "report/text.h"
 
@@ -66,6 +67,7 @@ static tw_status run(const tw_request *request, tw_result *result, tw_error *err
     }
     TW_TRY(tw_result_add_text(result, "verdict", verdict));
     TW_TRY(write_convergence(&fit, result));
+    TW_TRY(tw_note_caveats(&fit, NULL, result));
     TW_TRY(advise(&saved, result));
     TW_TRY(request->figure != NULL ? tw_plot_trace(request->figure, &saved.fit, err) : TW_OK);
 done:

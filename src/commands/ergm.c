@@ -8,6 +8,7 @@
 #include "ergm/estimate.h"
 #include "ergm/target_stats.h"
 #include "ergm/terms/degree.h"
+#include "infer/caveat.h"
 #include "report/fit_text.h"
 #include "report/plots.h"
 
@@ -159,6 +160,7 @@ static tw_status add_notes(const tw_request *request, const tw_model *model, con
                            const tw_survey_problem *sample, tw_result *result)
 {
     const options *given = request->options;
+    TW_CHECK(tw_note_caveats(fit, NULL, result));
     TW_CHECK(note_bounds(model, fit, result));
     for (size_t t = 0; t < model->term_count; t++) {
         const tw_term *term = &model->terms[t];
@@ -194,7 +196,7 @@ static tw_status add_notes(const tw_request *request, const tw_model *model, con
             "This is the maximum pseudo-likelihood estimate. Its standard errors and p-values ignore the "
             "dependence between ties and are usually too small. Use the default method for publication.");
     }
-    if (fit->converged && !given->no_loglik && isnan(fit->loglik)) {
+    if (fit->converged && !given->no_loglik && !tw_fit_is_rough(fit) && isnan(fit->loglik)) {
         return tw_result_add_note(result, "There is no log-likelihood: %s",
                                   tw_run_out_of_time(request->run) ? "the time ran out."
                                   : tw_constraints_couple(model->constraints)

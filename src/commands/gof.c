@@ -5,6 +5,7 @@
 #include "commands/gof_text.h"
 #include "commands/survey_fit.h"
 #include "ergm/extend.h"
+#include "infer/caveat.h"
 #include "report/plots.h"
 
 enum { DEFAULT_NETWORKS = 100 };
@@ -83,6 +84,7 @@ static tw_status add_notes(const tw_saved_fit *fits, const char *const *labels, 
             missing));
     }
     for (size_t f = 0; f < count; f++) {
+        TW_CHECK(tw_note_caveats(&fits[f].fit, labels[f], result));
         if (fits[f].fit.method == TW_MPLE) {
             TW_CHECK(tw_result_add_note(
                 result,

@@ -6,6 +6,7 @@
 #include "commands/interpret.h"
 #include "ego/survey.h"
 #include "ergm/marginal.h"
+#include "infer/caveat.h"
 #include "infer/hypothesis.h"
 #include "report/plots.h"
 #include "report/text.h"
@@ -18,6 +19,12 @@ tw_status tw_saved_fit_interpret(const tw_request *request, const tw_saved_fit *
     TW_CHECK(tw_result_add_number(result, "level", TW_REAL, level));
     TW_CHECK(tw_wald_intervals(fit, level, result));
     TW_CHECK(tw_note_if_mple(fit, result));
+    TW_CHECK(tw_note_caveats(fit, NULL, result));
+    TW_CHECK(fit->is_nonlinear != NULL
+                 ? tw_result_add_note(
+                       result, "A decay, or a parameter of Curve, shapes other effects, so it has no odds "
+                               "ratio or marginal effect. A weight is read at the estimated decay.")
+                 : TW_OK);
     for (size_t k = 0; k < fit->count; k++) {
         if (fit->roles[k] == TW_AT_BOUND) {
             TW_CHECK(tw_result_add_note(
@@ -85,12 +92,13 @@ static void show_part(tw_text *out, const tw_table *table, const tw_shown_column
 
 static tw_status show(tw_arena *arena, const tw_result *result, const char **text)
 {
-    static const tw_shown_column intervals[] = {{.name = "term"},
-                                                {.name = "estimate"},
-                                                {.name = "odds_ratio", .heading = "odds ratio"},
-                                                {.name = "lower", .missing = ""},
-                                                {.name = "upper", .missing = ""},
-                                                {0}};
+    static const tw_shown_column intervals[] = {
+        {.name = "term"},
+        {.name = "estimate"},
+        {.name = "odds_ratio", .heading = "odds ratio", .missing = ""},
+        {.name = "lower", .missing = ""},
+        {.name = "upper", .missing = ""},
+        {0}};
     static const tw_shown_column effects[] = {
         {.name = "term"},   {"ame", "effect", 0, ""}, {"std_error", "std. error", 0, ""},
         {"z", NULL, 2, ""}, {"p", NULL, 0, ""},       {0}};

@@ -234,9 +234,9 @@ static tw_status add_values(const analysis *a, tw_result *result)
                                     "on the other terms, so check that they are comparable."));
     }
     return input->pseudo_likelihood
-               ? tw_result_add_note(result,
-                                    "Some fits are by pseudo-likelihood, whose standard errors are usually "
-                                    "too small. The groups then seem to differ more than they do.")
+               ? tw_result_add_note(
+                     result, "Some fits are by pseudo-likelihood or contrastive divergence, whose standard "
+                             "errors are often too small. The groups then seem to differ more than they do.")
                : TW_OK;
 }
 

@@ -1,11 +1,21 @@
 #include "commands/nesting.h"
 
 #include <math.h>
+
 #include <string.h>
 
+#include "ergm/curve.h"
 #include "ergm/extend.h"
 
 static const double SAME_VALUE = 1e-9;
+
+/* A decay or its weight, or a parameter of Curve. Its statistic depends on the estimate. */
+static bool is_curved(const tw_fit *fit, size_t k)
+{
+    const bool *nonlinear = fit->is_nonlinear;
+    return nonlinear != NULL && fit->roles[k] == TW_ESTIMATED &&
+           (nonlinear[k] || (k + 1 < fit->count && nonlinear[k + 1]));
+}
 
 /* The place in `other` of the fit's statistic k; other->count if it has none. One name can mean different
  * statistics, after a change of levels or of an attribute, so their observed values must agree too. */
@@ -13,7 +23,8 @@ static size_t find_statistic(const tw_fit *fit, size_t k, const tw_fit *other)
 {
     for (size_t place = 0; place < other->count; place++) {
         if (tw_same_statistic(fit->names[k], other->names[place]) &&
-            fabs(fit->observed[k] - other->observed[place]) <= SAME_VALUE * fabs(fit->observed[k])) {
+            ((is_curved(fit, k) && is_curved(other, place)) ||
+             fabs(fit->observed[k] - other->observed[place]) <= SAME_VALUE * fabs(fit->observed[k]))) {
             return place;
         }
     }
@@ -42,11 +53,75 @@ static tw_status refuse(const tw_saved_fit *owner, size_t k, const char *what, c
     return TW_BAD_INPUT;
 }
 
+/* The decay in a name such as gwesp.fixed.0.5 or altkstar.2; NaN if it has none. */
+static double fixed_decay(const char *name)
+{
+    const char *fixed = strstr(name, ".fixed.");
+    const char *alternating = strstr(name, "altkstar.");
+    const char *digits = fixed != NULL         ? fixed + strlen(".fixed.")
+                         : alternating != NULL ? alternating + strlen("altkstar.")
+                                               : "";
+    double decay = 0;
+    return tw_parse_number(digits, &decay) ? decay : NAN;
+}
+
+/* Sets spanned[k] if it is a term with a fixed decay that the larger model estimates. */
+static tw_status try_decay(const tw_request *request, const tw_saved_fit *smaller, size_t k,
+                           const tw_saved_fit *larger, bool *spanned, tw_error *err)
+{
+    const tw_model *model = larger->model;
+    const double decay = fixed_decay(smaller->fit.names[k]);
+    if (spanned[k] || isnan(decay) || model == NULL || smaller->model == NULL || !tw_model_is_curved(model)) {
+        return TW_OK;
+    }
+    double *parameters = NULL;
+    bool *there = NULL;
+    const double *unused = NULL;
+    TW_CHECK(TW_NEW(request->arena, parameters, model->count));
+    TW_CHECK(TW_NEW(request->arena, there, smaller->fit.count));
+    for (size_t own = 0; own < model->count; own++) {
+        const bool moves = tw_is_decay(model, own) && larger->fit.roles[own] == TW_ESTIMATED &&
+                           decay >= tw_curve_of(model, own)->lowest[1];
+        parameters[own] = moves ? decay : larger->fit.estimates[own];
+    }
+    TW_CHECK(tw_curves_place(request->arena, model, parameters, &unused, err));
+    TW_CHECK(tw_model_spans(model, smaller->model, request->run, there));
+    spanned[k] = there[k];
+    return tw_curves_bend(request->arena, model, larger->fit.estimates, larger->fit.estimates, err);
+}
+
+static size_t count_decays(const tw_fit *fit)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < fit->count; k++) {
+        count += !isnan(fixed_decay(fit->names[k])) || (fit->is_nonlinear != NULL && fit->is_nonlinear[k]);
+    }
+    return count;
+}
+
+tw_status tw_note_new_decays(const tw_saved_fit *fits, size_t count, tw_result *result)
+{
+    for (size_t f = 1; f < count; f++) {
+        if (fits[f].fit.is_nonlinear != NULL && count_decays(&fits[f].fit) > count_decays(&fits[f - 1].fit)) {
+            return tw_result_add_note(
+                result, "A decay has no meaning in a model without its term, so the chi-square distribution, "
+                        "and p, are only rough here. For an exact test, fix the decay beforehand.");
+        }
+    }
+    return TW_OK;
+}
+
 tw_status tw_require_nested(const tw_request *request, const tw_saved_fit *smaller,
                             const tw_saved_fit *larger, tw_error *err)
 {
     const tw_fit *small = &smaller->fit;
     const tw_fit *large = &larger->fit;
+    if (small->tapered || large->tapered) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "%s is tapered. A taper belongs to its own terms and estimates, so the model is "
+                       "nested with no other. Test its terms with --wald, or further ones with --score.",
+                       small->tapered ? smaller->path : larger->path);
+    }
     if (!tw_same_constraints(smaller, larger)) {
         return tw_fail(
             err, TW_BAD_INPUT,
@@ -77,6 +152,7 @@ tw_status tw_require_nested(const tw_request *request, const tw_saved_fit *small
         }
         TW_CHECK(searched ? TW_OK : tw_model_spans(larger->model, smaller->model, request->run, spanned));
         searched = true;
+        TW_CHECK(try_decay(request, smaller, k, larger, spanned, err));
         if (!spanned[k]) {
             return refuse(smaller, k, "is not part of", larger, err);
         }

@@ -10,4 +10,7 @@
 tw_status tw_require_nested(const tw_request *request, const tw_saved_fit *smaller,
                             const tw_saved_fit *larger, tw_error *err);
 
+/* Says where the chi-square distribution does not hold, for nested fits in order of size. */
+tw_status tw_note_new_decays(const tw_saved_fit *fits, size_t count, tw_result *result);
+
 #endif

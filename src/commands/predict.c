@@ -3,11 +3,13 @@
 
 #include "base/text.h"
 #include "commands/fit_list.h"
+#include "commands/given_coefficients.h"
 #include "commands/model_options.h"
 #include "commands/predict_text.h"
 #include "ergm/enumerate.h"
 #include "ergm/networks.h"
 #include "ergm/predict_tables.h"
+#include "infer/caveat.h"
 
 enum {
     MOST_ROWS = 10000000,  /* of the table ties: 4,472 undirected nodes */
@@ -124,7 +126,7 @@ static tw_status add_notes(const tw_saved_fit *saved, const tw_prediction *predi
     if (saved->fit.method == TW_MPLE) {
         TW_CHECK(tw_result_add_note(result, "The coefficients are a pseudo-likelihood estimate (MPLE)."));
     }
-    return TW_OK;
+    return tw_note_caveats(&saved->fit, NULL, result);
 }
 
 static tw_status predict_ties(const tw_request *request, const tw_saved_fit *saved, tw_result *result,
@@ -163,26 +165,17 @@ static tw_status predict_distribution(const tw_request *request, const tw_model 
                                       const double *estimates, tw_result *result, tw_error *err)
 {
     const tw_reals given = ((const predict_options *)request->options)->coef;
-    for (size_t t = 0; t < model->term_count; t++) {
-        if (model->terms[t].curved) {
-            return tw_fail(err, TW_BAD_INPUT, "'%s' needs a decay, with fixed=TRUE.", model->terms[t].source);
-        }
-    }
-    if (given.count == 0 && estimates != NULL) {
-        return tw_enumerate(model, estimates, request->run, result, err);
-    }
-    bool whole = given.count == model->count;
+    tw_given_coefficients own;
+    TW_CHECK(tw_given_coefficients_read(request->arena, model, given, estimates, &own, err));
     for (size_t k = 0; k < given.count; k++) {
-        whole = whole && (isinf(given.items[k]) || fabs(given.items[k]) < 1e100);
-    }
-    if (!whole) {
-        tw_error_set(err, "--coef needs a number for each of these %zu statistics: ", model->count);
-        for (size_t k = 0; k < model->count; k++) {
-            tw_error_append(err, "%s%s", model->names[k], k + 1 < model->count ? ", " : ".");
+        if (isfinite(given.items[k]) && fabs(given.items[k]) >= 1e100) {
+            return tw_fail(err, TW_BAD_INPUT, "--coef needs numbers under 1e100 in size, or Inf or -Inf.");
         }
-        return TW_BAD_INPUT;
     }
-    return tw_enumerate(model, given.items, request->run, result, err);
+    TW_CHECK(tw_enumerate(model, own.coefficients, request->run, result, err));
+    memcpy(tw_table_find(tw_result_get_table(result, "summary"), "coefficient")->numbers, own.parameters,
+           model->count * sizeof *own.parameters);
+    return TW_OK;
 }
 
 static tw_status refuse_given(const tw_request *request, const char *const *names, const char *why,

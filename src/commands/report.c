@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "commands/netsim.h"
+#include "infer/caveat.h"
 #include "saom/model.h"
 
 enum { MOST_PLOTTED_COEFFICIENTS = 200 };
@@ -100,6 +101,11 @@ static void describe_model(const tw_report *report, size_t f)
             page, "p class=\"notice\"",
             "Pseudo-likelihood ignores the dependence among ties. Its standard errors are usually too "
             "small, and so are the intervals and p-values that rest on them.");
+    }
+    const char *caveats[TW_MOST_CAVEATS];
+    const size_t caveat_count = tw_fit_caveats(&shown->fits[f], caveats);
+    for (size_t c = 0; c < caveat_count; c++) {
+        tw_page_element(page, "p class=\"notice\"", "%s", caveats[c]);
     }
     if (withheld->hidden_count > 0) {
         tw_page_element(

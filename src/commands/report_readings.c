@@ -14,6 +14,8 @@ typedef struct {
     double marginal, marginal_error;
     const char *meaning, *baseline; /* may be NULL */
     bool alone;                     /* the model's only coefficient */
+    bool nonlinear;
+    double least, most; /* the interval of the coefficient itself */
 } reading;
 
 /* Terms that weight their counts, so that a unit is no single partner or tie. */
@@ -109,6 +111,8 @@ static void read_fixed(tw_text *text, const reading *item)
             "The observed value is as %s as it can be, so the estimate is %s and has no interval: the "
             "fitted model allows no network with a %s one. The data do not show that this is impossible.",
             low ? "small" : "large", low ? "−∞" : "+∞", low ? "larger" : "smaller");
+    } else if (item->nonlinear) {
+        tw_text_printf(text, "Fixed at %s, not estimated.", tw_number_name(item->estimate).text);
     } else if (isinf(item->estimate)) {
         tw_text_printf(text, "Fixed at %s, not estimated: by assumption, a tie that adds to this is %s.",
                        low ? "−∞" : "+∞", low ? "ruled out" : "certain");
@@ -164,17 +168,28 @@ static void read_estimate(tw_text *text, const reading *item)
     }
 }
 
+static void read_nonlinear(tw_text *text, const reading *item)
+{
+    const bool is_decay = weighting_of(item->name) != NULL;
+    tw_text_printf(text,
+                   "This %s, and has no odds ratio of its own. It is %.3g (95%% interval %.3g to %.3g).%s",
+                   is_decay ? "sets how slowly the weights of the term before it level off"
+                            : "is a parameter of the map in Curve",
+                   item->estimate, item->least, item->most,
+                   is_decay ? " The larger it is, the more each further partner or tie counts." : "");
+}
+
 static tw_status write_reading(tw_text *page, const reading *item)
 {
     tw_text text = {.arena = page->arena};
     const char *words = NULL;
-    if (item->meaning != NULL) {
+    if (item->meaning != NULL && !item->nonlinear) {
         tw_text_printf(&text, "Statistic: %s. ", item->meaning);
     }
     if (item->baseline != NULL) {
         tw_text_printf(&text, "Compared with: %s. ", item->baseline);
     }
-    (item->role == TW_ESTIMATED ? read_estimate : read_fixed)(&text, item);
+    (item->role != TW_ESTIMATED ? read_fixed : item->nonlinear ? read_nonlinear : read_estimate)(&text, item);
     TW_CHECK(tw_text_finish(&text, &words));
     tw_page_element(page, "dt", "%s", item->name);
     tw_page_element(page, "dd", "%s", words);
@@ -197,6 +212,9 @@ static reading gather(const tw_saved_fit *saved, const tw_result *outcome, size_
                     .upper = figure_of(outcome, "odds_ratios", "upper", k),
                     .marginal = figure_of(outcome, "marginal_effects", "ame", k),
                     .marginal_error = figure_of(outcome, "marginal_effects", "std_error", k),
+                    .nonlinear = saved->fit.is_nonlinear != NULL && saved->fit.is_nonlinear[k],
+                    .least = figure_of(outcome, "intervals", "lower", k),
+                    .most = figure_of(outcome, "intervals", "upper", k),
                     .alone = saved->fit.count == 1};
     if (saved->model != NULL) {
         const tw_term *term = &saved->model->terms[saved->model->term_of[k]];

@@ -1,12 +1,13 @@
 #include "commands/simulate.h"
+#include "commands/given_coefficients.h"
 #include "commands/joint_fit.h"
 #include "commands/model_options.h"
 #include "commands/saom_options.h"
 #include "commands/shard.h"
 #include "commands/survey_draw.h"
-#include "ergm/estimate.h"
 #include "ergm/networks.h"
 #include "ergm/sampler.h"
+#include "infer/caveat.h"
 #include "io/data_file.h"
 #include "io/held.h"
 #include "io/result_file.h"
@@ -24,7 +25,8 @@ typedef struct {
 #define FIELD(member) TW_FIELD(options, member)
 static const tw_option OPTIONS[] = {
     {FIELD(coef), .type = TW_OPTION_REALS, .value = "LIST",
-     .doc = "One coefficient for each statistic, offsets included. With a fit, they replace its estimates."},
+     .doc = "One coefficient for each statistic or decay, and for each offset that the formula gives none. "
+            "With a fit, they replace its estimates."},
     TW_CONSTRAINTS_OPTION(options),
     {FIELD(nsim), .type = TW_OPTION_INTEGER, .value = "N", .initial = "100", .least = 1, .most = 1e7,
      .doc = "How many networks or runs to draw. With --panels the default is 1."},
@@ -64,15 +66,14 @@ static tw_status check_whole(const tw_request *request, const char *flag, const 
                          flag);
 }
 
-static tw_status check_request(const tw_request *request, const tw_model *model, bool has_fit, tw_error *err)
+static tw_status check_request(const tw_request *request, tw_error *err)
 {
     const options *given = request->options;
     if (given->rates.count > 0 || given->panels != NULL) {
         return tw_fail(err, TW_BAD_INPUT, "%s is for actor-oriented models. Leave it out.",
                        given->panels != NULL ? "--panels" : "--rates");
     }
-    TW_CHECK(tw_ergm_require_fixed(model, err));
-    TW_CHECK(tw_simulate_check_coef(given->coef, model->names, model->count, has_fit, err));
+
     return given->networks != NULL ? tw_output_check_folder(request->run, given->networks, err) : TW_OK;
 }
 
@@ -81,22 +82,23 @@ static tw_status simulate(const tw_request *request, const tw_model *model, cons
                           tw_result *result, tw_error *err)
 {
     const options *given = request->options;
-    TW_CHECK(check_request(request, model, fit != NULL, err));
+    tw_given_coefficients own;
+    TW_CHECK(check_request(request, err));
+    TW_CHECK(tw_given_coefficients_read(request->arena, model, given->coef,
+                                        fit != NULL ? fit->estimates : NULL, &own, err));
+    TW_CHECK(fit != NULL ? tw_note_caveats(fit, NULL, result) : TW_OK);
     TW_CHECK(check_whole(request, "--networks", given->networks, err));
     TW_CHECK(
         tw_request_draw_check(request, &given->draw, model->view.joint == NULL ? &model->view : NULL, err));
     const bool as_fitted = fit != NULL && given->coef.count == 0;
     if (given->steps > 0) {
         const bool lone = given->networks != NULL && !tw_request_given(request, "nsim");
-        const tw_forward_options forward = {as_fitted ? fit->estimates : given->coef.items,
-                                            as_fitted ? fit->spacing : 0, lone ? 1 : given->nsim,
-                                            given->steps, given->networks};
+        const tw_forward_options forward = {own.coefficients, as_fitted ? fit->spacing : 0,
+                                            lone ? 1 : given->nsim, given->steps, given->networks};
         return tw_simulate_forward(request, model, &forward, result, err);
     }
     if (given->draw.survey != NULL) {
-        return tw_request_draw_from_model(
-            request, &given->draw, model,
-            fit != NULL && given->coef.count == 0 ? fit->estimates : given->coef.items, result, err);
+        return tw_request_draw_from_model(request, &given->draw, model, own.coefficients, result, err);
     }
     tw_status status = TW_OK;
     tw_simulator *simulator = NULL;
@@ -104,7 +106,7 @@ static tw_status simulate(const tw_request *request, const tw_model *model, cons
     tw_draws draws;
     const bool to_targets = fit != NULL && fit->to_targets;
     double *observed = NULL;
-    tw_draw_request wanted = {.coefficients = as_fitted ? fit->estimates : given->coef.items,
+    tw_draw_request wanted = {.coefficients = own.coefficients,
                               .draws = (size_t)given->nsim,
                               .spacing = as_fitted ? fit->spacing : 0,
                               .visit = given->networks != NULL ? keep_network : NULL,
@@ -124,7 +126,7 @@ static tw_status simulate(const tw_request *request, const tw_model *model, cons
     TW_TRY(TW_NEW(request->arena, kept.networks, given->networks != NULL ? wanted.draws : 0));
     TW_TRY(tw_ergm_simulator_new(model, request->run, &simulator));
     TW_TRY(tw_draw_independent(request->arena, simulator, &wanted, request->run, &draws, err));
-    TW_TRY(tw_simulate_write(request, &draws, model->names, wanted.coefficients, beside, result, err));
+    TW_TRY(tw_simulate_write(request, &draws, model->names, own.parameters, beside, result, err));
     TW_TRY(tw_result_add_number(result, "spacing", TW_INTEGER, (double)draws.spacing));
     TW_TRY(tw_result_add_note(
         result, "--csv draws prints each network's statistics, and --networks FOLDER writes the networks."));

@@ -6,6 +6,7 @@
 #include "commands/nesting.h"
 #include "commands/test_saom.h"
 #include "ergm/extend.h"
+#include "infer/caveat.h"
 #include "report/text.h"
 
 /* The first leaves a Monte Carlo error of about 0.03 in a z of 2. The others keep the estimated covariance
@@ -106,6 +107,12 @@ static tw_status require_mle(const tw_saved_fit *saved, const char *test, tw_err
             "without --method mple.",
             saved->path, test);
     }
+    if (saved->fit.method == TW_CONTRASTIVE) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "%s is a contrastive divergence estimate, and a %s test needs maximum likelihood. Fit "
+                       "it again without --method cd.",
+                       saved->path, test);
+    }
     return tw_saved_fit_require_ties(saved, "This test", err);
 }
 
@@ -205,6 +212,7 @@ static tw_status test_ratio(const tw_request *request, tw_fit_list *list, tw_res
     }
     TW_CHECK(tw_result_add_text(result, "test", "likelihood_ratio"));
     TW_CHECK(write_models(list, result));
+    TW_CHECK(tw_note_new_decays(list->fits, list->count, result));
     return tw_likelihood_ratio_test(fits, list->labels, list->count, result, err);
 }
 
@@ -253,6 +261,7 @@ static tw_status run(const tw_request *request, tw_result *result, tw_error *err
     } else {
         TW_TRY(test_wald(request, &list.fits->fit, options->wald, result, err));
     }
+    TW_TRY(tw_note_caveats(&list.fits->fit, NULL, result));
     TW_TRY(note_close_calls(result));
 done:
     tw_fit_list_close(&list);

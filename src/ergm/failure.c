@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "ergm/classes.h"
+#include "ergm/curve.h"
+#include "ergm/taper.h"
 
 enum { MOST_NAMED = 8 };
 
@@ -32,7 +34,7 @@ static const tw_term *worst_dependent_term(const tw_model *model, const double *
 {
     size_t worst = 0;
     for (size_t k = 1; k < model->count; k++) {
-        if (tw_model_is_dependent(model, k) &&
+        if (tw_model_is_dependent(model, k) && model->terms[model->term_of[k]].taper == NULL &&
             (!tw_model_is_dependent(model, worst) || blame[k] > blame[worst])) {
             worst = k;
         }
@@ -50,6 +52,30 @@ static bool has_term(const tw_model *model, const char *source)
     return false;
 }
 
+/* An operator can make several terms. */
+static bool repeats_source(const tw_model *model, const tw_term *term)
+{
+    return term > model->terms && term[-1].source == term->source;
+}
+
+/* A taper needs one whole network, and cannot hold offsets or curved terms. */
+static void suggest_taper(const tw_model *model, const tw_term *culprit, tw_error *err)
+{
+    if (culprit->offset || culprit->curved || model->view.missing.count > 0 || model->view.joint != NULL) {
+        return;
+    }
+    tw_error_append(err, " Or keep the terms, and fit a tapered ERGM: \"Taper(~");
+    for (int outside = 0; outside < 2; outside++) {
+        size_t written = (size_t)outside;
+        for (const tw_term *term = model->terms; term < model->terms + model->term_count; term++) {
+            if ((term->offset || term->curved) == outside && !repeats_source(model, term)) {
+                tw_error_append(err, "%s%s", written++ > 0 ? " + " : "", term->source);
+            }
+        }
+        tw_error_append(err, outside ? "\"." : ")");
+    }
+}
+
 /* The formula with a steadier term in the culprit's place, or without it. */
 static void suggest_formula(const tw_model *model, const tw_term *culprit, tw_error *err)
 {
@@ -58,8 +84,8 @@ static void suggest_formula(const tw_model *model, const tw_term *culprit, tw_er
     size_t written = 0;
     tw_error_append(err, " Try \"");
     for (const tw_term *term = model->terms; term < model->terms + model->term_count; term++) {
-        const char *source = term == culprit ? steadier : term->source;
-        if (source != NULL) {
+        const char *source = term->source == culprit->source ? steadier : term->source;
+        if (source != NULL && !repeats_source(model, term)) {
             tw_error_append(err, "%s%s", written++ > 0 ? " + " : "", source);
         }
     }
@@ -67,7 +93,7 @@ static void suggest_formula(const tw_model *model, const tw_term *culprit, tw_er
                     written == 0 ? "edges" : "");
 }
 
-static void explain_degeneracy(const tw_model *model, const tw_failure *failure, tw_error *err)
+static void explain_degeneracy(const tw_model *model, const tw_failure *failure, tw_aim aim, tw_error *err)
 {
     if (model->reach == TW_READS_NO_TIES) {
         tw_error_set(
@@ -91,7 +117,14 @@ static void explain_degeneracy(const tw_model *model, const tw_failure *failure,
             "in very different states. The likeliest cause is %s.",
             culprit->source);
     }
+    if (tw_model_is_tapered(model)) {
+        tw_error_append(err, " Taper it more, with a smaller r, or bring more of the terms inside Taper.");
+        return;
+    }
     suggest_formula(model, culprit, err);
+    if (aim == TW_TO_DATA) {
+        suggest_taper(model, culprit, err);
+    }
 }
 
 static void explain_collinearity(const tw_model *model, const double *blame, tw_error *err)
@@ -157,13 +190,38 @@ static void explain_targets(const tw_model *model, const double *blame, tw_error
         several ? "together their targets are" : "its target is", model->names[last]);
 }
 
+/* False unless a decay has a real share of the blame. */
+static bool explain_decay(const tw_model *model, const double *blame, tw_aim aim, tw_error *err)
+{
+    double most = 0;
+    size_t decay = 0;
+    for (size_t k = 0; k < model->count; k++) {
+        most = fmax(most, blame[k]);
+        decay = tw_is_decay(model, k) && (decay == 0 || blame[k] > blame[decay]) ? k : decay;
+    }
+    if (decay == 0 || blame[decay] < most / 5) {
+        return false;
+    }
+    const tw_curve *curve = tw_curve_of(model, decay);
+    tw_error_set(err,
+                 "'%s' is not identified%s: the counts that it weighs are too few or too much alike, or "
+                 "other terms account for them. Fix it, as in %s%g%s.",
+                 model->names[decay], aim == TW_TO_PSEUDO_LIKELIHOOD ? " by the pseudo-likelihood" : "",
+                 curve->before, curve->safe[1], curve->after);
+    return true;
+}
+
 tw_status tw_ergm_explain(const tw_model *model, const tw_failure *failure, tw_aim aim, tw_error *err)
 {
+    if ((failure->cause == TW_COLLINEAR || failure->cause == TW_UNBOUNDED) &&
+        explain_decay(model, failure->blame, aim, err)) {
+        return TW_NO_ESTIMATE;
+    }
     switch (failure->cause) {
     case TW_RAN_AWAY:
     case TW_NOT_MIXING:
     case TW_OUT_OF_ROUNDS:
-        explain_degeneracy(model, failure, err);
+        explain_degeneracy(model, failure, aim, err);
         break;
     case TW_COLLINEAR:
         explain_collinearity(model, failure->blame, err);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/algebra.h"
+#include "ergm/curve.h"
 #include "ergm/dyads.h"
 
 /* Means over the dyads. */
@@ -58,7 +59,7 @@ static tw_status write_effects(const means *self, tw_result *result)
                      : tw_result_add_note(result, "The marginal effects have no standard errors, since a "
                                                   "covariate hardly varies for its size. Centre it."));
     for (size_t k = 0; k < fit->count; k++) {
-        const double estimate = fit->estimates[k];
+        const double estimate = fit->is_nonlinear != NULL && fit->is_nonlinear[k] ? NAN : fit->estimates[k];
         const double *covariances = fit->covariance + k * fit->count;
         effects[k] = isfinite(estimate) ? estimate * self->slope : NAN;
         if (precise && fit->roles[k] == TW_ESTIMATED) {
@@ -76,7 +77,9 @@ tw_status tw_marginal_effects(const tw_model *model, const tw_fit *fit, tw_run *
 {
     tw_status status = TW_OK;
     tw_arena arena = {0};
-    means self = {.fit = fit, .dyads = (double)tw_view_dyads(&model->view)};
+    tw_fit linear;
+    means self = {.fit = &linear, .dyads = (double)tw_view_dyads(&model->view)};
+    TW_TRY(tw_curves_linear_fit(&arena, model, fit, &linear));
     TW_TRY(TW_NEW(&arena, self.gradient, fit->count));
     const tw_model *unconstrained = NULL;
     TW_TRY(tw_model_unconstrained(&arena, model, &unconstrained));

@@ -59,7 +59,7 @@ static tw_status span_matched(tw_arena *arena, const tw_fit *fit, const tw_repli
     double *column = NULL;
     TW_CHECK(TW_NEW(arena, column, networks));
     TW_CHECK(tw_span_new(arena, networks, fit->count, out));
-    for (size_t k = 0; fit->method != TW_MPLE && k < fit->count; k++) {
+    for (size_t k = 0; !tw_fit_is_rough(fit) && k < fit->count; k++) {
         if (fit->roles[k] == TW_ESTIMATED) {
             for (size_t network = 0; network < networks; network++) {
                 column[network] = monitored(replicates, network, k);

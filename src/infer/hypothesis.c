@@ -25,7 +25,9 @@ static tw_status write_interval(const tw_fit *fit, double level, bool as_odds, t
         const double margin = z * tw_fit_std_error(fit, k);
         const double values[] = {fit->estimates[k], fit->estimates[k] - margin, fit->estimates[k] + margin};
         for (size_t c = 0; c < TW_COUNT(values); c++) {
-            columns[c][k] = as_odds ? exp(values[c]) : values[c];
+            columns[c][k] = !as_odds                                            ? values[c]
+                            : fit->is_nonlinear != NULL && fit->is_nonlinear[k] ? NAN
+                                                                                : exp(values[c]);
         }
     }
     return TW_OK;

@@ -91,6 +91,12 @@ tw_status tw_fit_verdict(tw_arena *arena, const tw_fit *fit, const char **out)
             &text,
             "This is a pseudo-likelihood estimate (MPLE). It was found without simulation, so there is no "
             "chain to judge, and nothing shows that the model reproduces the observed statistics.");
+    } else if (fit->method == TW_CONTRASTIVE) {
+        tw_text_printf(
+            &text,
+            "The equations of contrastive divergence are solved: over short runs from the data, the largest "
+            "t-ratio is %.3f (%s). Nothing shows that longer runs reproduce the observed statistics.",
+            worst.t_ratio.value, worst.t_ratio.term != NULL ? worst.t_ratio.term : "none");
     } else {
         tw_text_add(&text, "The fit has converged.");
     }

@@ -9,8 +9,11 @@ static void show_heading(tw_text *out, const tw_result *result, const tw_fit *fi
 {
     const char *title = tw_result_get_text(result, "title");
     const char *formula = tw_result_get_text(result, "formula");
-    tw_show_paragraph(out, "%s, %s%s%s%s",
-                      isnan(tw_result_get_number(result, "transitions")) ? "ERGM" : "Temporal ERGM",
+    const bool temporal = !isnan(tw_result_get_number(result, "transitions"));
+    tw_show_paragraph(out, "%s%sERGM, %s%s%s%s", fit->tapered ? "Tapered " : "",
+                      !temporal      ? ""
+                      : fit->tapered ? "temporal "
+                                     : "Temporal ",
                       tw_method_name(fit->method),
                       !fit->to_targets                              ? ""
                       : isnan(tw_result_get_number(result, "egos")) ? " for targets"
@@ -51,6 +54,10 @@ static void show_convergence(tw_text *out, const tw_result *result, const tw_fit
     }
     if (!fit->converged) {
         tw_text_add(out, "NOT CONVERGED: these are not estimates.\n");
+    } else if (fit->method == TW_CONTRASTIVE && isfinite(ess)) {
+        tw_show_paragraph(
+            out, "Its equations are solved: the largest t-ratio is %.3f on fresh short runs. Seed %.0f.",
+            t_ratio, tw_result_get_number(result, "seed"));
     } else if (isfinite(ess)) {
         tw_show_paragraph(
             out,
@@ -65,7 +72,7 @@ tw_status tw_show_fit(tw_arena *arena, const tw_result *result, const char **tex
     tw_error unused;
     tw_fit fit;
     TW_CHECK(tw_fit_read(arena, result, &fit, &unused));
-    const bool simulated = fit.method == TW_MONTE_CARLO_MLE;
+    const bool simulated = fit.method == TW_MONTE_CARLO_MLE || fit.method == TW_CONTRASTIVE;
     const tw_shown_column columns[] = {
         {.name = "term", .heading = "Term"},
         {.name = "estimate", .heading = "Estimate"},

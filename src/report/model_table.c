@@ -82,18 +82,47 @@ static tw_status fill_measures(tw_arena *arena, const tw_model_table *table, tw_
     return TW_OK;
 }
 
+static bool is_pseudo_likelihood(const tw_fit *fit)
+{
+    return fit->method == TW_MPLE;
+}
+
+static bool is_contrastive(const tw_fit *fit)
+{
+    return fit->method == TW_CONTRASTIVE;
+}
+
+static bool is_tapered(const tw_fit *fit)
+{
+    return fit->tapered;
+}
+
+static void note_columns(tw_text *note, const tw_model_table *table, bool (*applies)(const tw_fit *),
+                         const char *words)
+{
+    size_t listed = 0;
+    for (size_t c = 0; c < table->count; c++) {
+        if (applies(table->columns[c].fit)) {
+            tw_text_printf(note, "%s%s",
+                           listed++ > 0       ? ", "
+                           : note->length > 0 ? " "
+                                              : "",
+                           table->columns[c].label);
+        }
+    }
+    if (listed > 0) {
+        tw_text_printf(note, ": %s.", words);
+    }
+}
+
 static tw_status write_note(tw_arena *arena, const tw_model_table *table, tw_table_format format,
                             const char **out)
 {
     tw_text note = {.arena = arena};
-    for (size_t c = 0; c < table->count; c++) {
-        if (table->columns[c].fit->method == TW_MPLE) {
-            tw_text_printf(&note, "%s%s", note.length > 0 ? ", " : "", table->columns[c].label);
-        }
-    }
-    if (note.length > 0) {
-        tw_text_add(&note, ": MPLE (pseudo-likelihood), with unreliable standard errors.");
-    }
+    note_columns(&note, table, is_pseudo_likelihood,
+                 "MPLE (pseudo-likelihood), with unreliable standard errors");
+    note_columns(&note, table, is_contrastive, "contrastive divergence, with unreliable standard errors");
+    note_columns(&note, table, is_tapered, "tapered ERGM");
     bool unmarked = false;
     for (size_t c = 0; c < table->count && format <= TW_TABLE_HTML; c++) {
         const tw_fit *fit = table->columns[c].fit;

@@ -155,12 +155,15 @@ static bool draw_fit(const chart *self, size_t f)
 
 static void add_fit_to_legend(const chart *self, size_t f, const char *label, tw_legend *legend)
 {
-    const bool rough = self->fits[f].method == TW_MPLE;
-    if (self->count == 1 && !rough) {
+    const tw_fit *fit = &self->fits[f];
+    if (self->count == 1 && !tw_fit_is_rough(fit) && !fit->tapered) {
         return;
     }
-    const char *text = tw_canvas_printf(self->figure, "%s%s", label != NULL ? label : "Estimate",
-                                        rough ? " (MPLE: intervals unreliable)" : "");
+    const char *text = tw_canvas_printf(self->figure, "%s%s%s", label != NULL ? label : "Estimate",
+                                        fit->tapered ? " (tapered)" : "",
+                                        fit->method == TW_MPLE          ? " (MPLE: intervals unreliable)"
+                                        : fit->method == TW_CONTRASTIVE ? " (CD: intervals unreliable)"
+                                                                        : "");
     draw_estimate(self->figure, f, tw_legend_add(self->figure, legend, text), false);
 }
 
