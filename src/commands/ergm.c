@@ -6,6 +6,7 @@
 #include "ego/feasible.h"
 #include "ergm/bounds.h"
 #include "ergm/estimate.h"
+#include "ergm/taper.h"
 #include "ergm/target_stats.h"
 #include "ergm/terms/degree.h"
 #include "infer/caveat.h"
@@ -156,6 +157,17 @@ static tw_status note_bounds(const tw_model *model, const tw_fit *fit, tw_result
     return TW_OK;
 }
 
+static tw_status note_taper(const tw_term *term, const tw_fit *fit, tw_result *result)
+{
+    if (term->taper == NULL || !term->taper->may_tighten) {
+        return TW_OK;
+    }
+    const double r = TW_USUAL_TAPER / sqrt(-fit->estimates[term->first]);
+    return tw_result_add_note(
+        result, "The taper has r = %g%s. To fix it, or to taper less or more, give r in Taper().", r,
+        r < TW_USUAL_TAPER ? ", since weaker ones gave no estimate" : "");
+}
+
 static tw_status add_notes(const tw_request *request, const tw_model *model, const tw_fit *fit,
                            const tw_survey_problem *sample, tw_result *result)
 {
@@ -164,6 +176,7 @@ static tw_status add_notes(const tw_request *request, const tw_model *model, con
     TW_CHECK(note_bounds(model, fit, result));
     for (size_t t = 0; t < model->term_count; t++) {
         const tw_term *term = &model->terms[t];
+        TW_CHECK(note_taper(term, fit, result));
         TW_CHECK(term->baseline != NULL
                      ? tw_result_add_note(result, "Baseline of %s: %s.", term->source, term->baseline)
                      : TW_OK);

@@ -14,7 +14,7 @@ tw_status tw_given_coefficients_read(tw_arena *arena, const tw_model *model, tw_
     for (size_t k = 0; k < model->count; k++) {
         const tw_term *term = &model->terms[model->term_of[k]];
         if (term->preset != NULL) {
-            parameters[k] = term->preset[k - term->first];
+            parameters[k] = estimates != NULL ? estimates[k] : term->preset[k - term->first];
         } else {
             parameters[k] = wanted < coef.count ? coef.items[wanted] : 0;
             names[wanted++] = model->names[k];

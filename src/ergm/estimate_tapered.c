@@ -8,9 +8,10 @@
 #include "ergm/taper.h"
 #include "infer/pool.h"
 
+static const double TIGHTEST = 64;
 /* The correction can shrink a standard error, and not the Monte Carlo error beside it. A second fit makes up
  * for that, by up to this factor. */
-static const double MOST_SHARPENING = 8;
+static const double MOST_SHARPENING = 2.5;
 
 bool tw_model_is_tapered(const tw_model *model)
 {
@@ -33,13 +34,16 @@ static tw_status find_pulls(const tw_model *model, const tw_fit *fit, double *pu
             return tw_fail(err, TW_BAD_INPUT, "Taper cannot be inside another operator. Put it around it.");
         }
         for (size_t s = 0, k = term->first - term->taper->count; k < term->first; s++, k++) {
-            pulls[k] = fit->roles[k] == TW_ESTIMATED ? 2 * term->taper->penalties[s] : 0;
+            pulls[k] = fit->roles[k] == TW_ESTIMATED
+                           ? -2 * fit->estimates[term->first] * term->taper->penalties[s]
+                           : 0;
         }
     }
     return TW_OK;
 }
 
-static tw_status correct_covariance(tw_arena *arena, const tw_model *model, tw_fit *fit, tw_error *err)
+static tw_status correct_covariance(tw_arena *arena, const tw_model *model, double mc_error, tw_fit *fit,
+                                    tw_error *err)
 {
     const size_t count = fit->count;
     double *pulls = NULL;
@@ -57,7 +61,10 @@ static tw_status correct_covariance(tw_arena *arena, const tw_model *model, tw_f
     }
     for (size_t a = 0; a < count; a++) {
         for (size_t b = 0; b < count; b++) {
-            fit->covariance[a * count + b] += pulls[a] * (spread[a * count + b] * pulls[b] - 2 * (a == b));
+            /* The terms can all but cancel, so the noise of the first is added: none is 0 by chance. */
+            double *cell = &fit->covariance[a * count + b];
+            *cell += 4 * mc_error * mc_error * *cell +
+                     pulls[a] * (spread[a * count + b] * pulls[b] - 2 * (a == b));
         }
     }
     return TW_OK;
@@ -68,8 +75,11 @@ static tw_status fit_once(tw_arena *arena, const tw_model *model, const tw_ergm_
 {
     const tw_status status = tw_estimate_curved(arena, model, settings, run, fit, err);
     fit->tapered = true;
-    const bool by_likelihood = status == TW_OK && !tw_fit_is_rough(fit);
-    return by_likelihood ? correct_covariance(arena, model, fit, err) : status;
+    if (status != TW_OK || tw_fit_is_rough(fit)) {
+        return status;
+    }
+    return correct_covariance(arena, model, fit->method == TW_EXACT_MLE ? 0 : settings->precision.mc_error,
+                              fit, err);
 }
 
 /* The largest Monte Carlo error, in standard errors. */
@@ -82,21 +92,48 @@ static double roughness(const tw_fit *fit)
     return largest;
 }
 
+/* A copy of the model in which the tapers that may be tightened have that coefficient. */
+static tw_status with_coefficient(tw_arena *arena, const tw_model *model, double *coefficient,
+                                  const double *start, const tw_model **out)
+{
+    tw_model *copy = NULL;
+    TW_CHECK(TW_NEW(arena, copy, 1));
+    *copy = *model;
+    TW_CHECK(TW_NEW(arena, copy->terms, model->term_count));
+    *coefficient = -TIGHTEST; /* if none may be, there is nothing more to try */
+    for (size_t t = 0; t < model->term_count; t++) {
+        tw_term *term = &copy->terms[t];
+        *term = model->terms[t];
+        if (term->taper != NULL && term->taper->may_tighten) {
+            term->preset = coefficient;
+            *coefficient = start != NULL ? fmax(fmin(start[term->first], -1), -TIGHTEST) : -1;
+        }
+    }
+    *out = copy;
+    return TW_OK;
+}
+
 tw_status tw_estimate_tapered(tw_arena *arena, const tw_model *model, const tw_ergm_settings *settings,
                               tw_run *run, tw_fit *fit, tw_error *err)
 {
+    double *coefficient = NULL;
+    TW_CHECK(TW_NEW(arena, coefficient, 1));
+    TW_CHECK(with_coefficient(arena, model, coefficient, settings->start, &model));
+    tw_status status = fit_once(arena, model, settings, run, fit, err);
+    while (status == TW_NO_ESTIMATE && *coefficient > -TIGHTEST && !tw_run_out_of_time(run)) {
+        *coefficient *= 4;
+        status = fit_once(arena, model, settings, run, fit, err);
+    }
     const double wanted = settings->precision.mc_error;
+    if (status != TW_OK || fit->method != TW_MONTE_CARLO_MLE || roughness(fit) <= 1.5 * wanted) {
+        return status;
+    }
     const uint64_t seed = run->seed;
     tw_ergm_settings sharper = *settings;
-    tw_status status = fit_once(arena, model, settings, run, fit, err);
-    while (status == TW_OK && fit->method == TW_MONTE_CARLO_MLE && roughness(fit) > wanted &&
-           sharper.precision.mc_error > wanted / MOST_SHARPENING) {
-        sharper.start = fit->estimates;
-        sharper.precision.mc_error =
-            fmax(0.8 * sharper.precision.mc_error * wanted / roughness(fit), wanted / MOST_SHARPENING);
-        tw_estimation_reseed(run);
-        status = fit_once(arena, model, &sharper, run, fit, err);
-    }
+    sharper.start = fit->estimates;
+    sharper.precision.mc_error = wanted / fmin(roughness(fit) / wanted, MOST_SHARPENING);
+    tw_estimation_reseed(run);
+    status = fit_once(arena, model, &sharper, run, fit, err);
     run->seed = seed;
     return status;
 }

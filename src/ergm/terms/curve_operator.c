@@ -205,7 +205,9 @@ static const tw_arg taper_args[] = {
     {"formula", NULL, "The terms, after a ~."},
     {"coef", "NULL", "The penalty on each statistic's squared distance, or one multiplier of the defaults."},
     {"m", "NULL", "Where each statistic's penalty is 0. By default its observed value."},
-    {"r", "2", "The default penalty is 1 / (r^2 max(1, |m|)), so a larger r tapers less."},
+    {"r", "NULL",
+     "The default penalty is 1 / (r^2 max(1, |m|)), so a larger r tapers less. Without r or coef it is 2, "
+     "and a fit halves it until the model has an estimate."},
     {0},
 };
 
@@ -235,7 +237,7 @@ static const tw_term_type types[] = {
         .args = taper_args,
         .networks = TW_ANY_NETWORK,
         .expand = tw_taper_expand,
-        .example = "Taper(~edges + twopath)",
+        .example = "Taper(~edges + twopath, m=c(60, 400))",
     },
 };
 

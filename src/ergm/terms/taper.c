@@ -46,9 +46,11 @@ static tw_status read_taper(tw_build *build, const tw_model *inner, tw_taper *ou
     TW_CHECK(read_numbers(build, "m", count, false, &centres));
     TW_CHECK(tw_arg_number(build, "r", 0.01, 1e6, &r));
     const bool outright = given != NULL && given[count] == 0;
-    if (isnan(r) || (outright && tw_arg_given(build, "r") != NULL)) {
+    const bool may_tighten = isnan(r) && given == NULL;
+    if (outright && !isnan(r)) {
         return tw_refuse(build, "r", "Give either a number for 'r', or every penalty in 'coef'.");
     }
+    r = isnan(r) ? TW_USUAL_TAPER : r;
     const bool follows_data = centres == NULL;
     if (follows_data && (build->view->missing.count > 0 || build->view->part != NULL)) {
         return tw_refuse(build, NULL,
@@ -64,7 +66,7 @@ static tw_status read_taper(tw_build *build, const tw_model *inner, tw_taper *ou
     for (size_t k = 0; k < count; k++) {
         penalties[k] = (given != NULL ? given[k] : 1) / (outright ? 1 : r * r * fmax(1, fabs(centres[k])));
     }
-    *out = (tw_taper){count, penalties, centres, follows_data};
+    *out = (tw_taper){count, penalties, centres, follows_data, may_tighten};
     return TW_OK;
 }
 
