@@ -87,6 +87,8 @@ def describe(
 def data(
     *arguments: Any,
     folder: Path | bool | None = None,
+    format: Literal["csv", "graphml", "gml", "pajek", "dl"] | None = None,
+    export: Strings | None = None,
     nodes: Any = None,
     directed: bool | None = None,
     undirected: bool | None = None,
@@ -99,11 +101,15 @@ def data(
     second_mode: Any = None,
     progress: Progress | bool | None = None,
 ) -> Data:
-    """Give a data set as tables, or write it out as plain CSV files. Its arguments: DATA.
+    """Give a data set as tables, or write it out as CSV or graph files. Its arguments: DATA.
 
     The result holds all the node-level data as tiewise read it, in the tables that a saved fit has.
 
     folder=FOLDER: Write the data set to a new folder, as plain CSV files with a manifest.
+    format=csv|graphml|gml|pajek|dl: With `folder`: the format of the file of each network and wave.
+        Default: csv.
+    export=GRAPH: Write one network at one wave to a file whose name ends in .graphml, .gml, .net or
+        .dl.
     nodes=FILE: The node table of a network file: ids, then attributes.
     directed=True: Read a network file as directed.
     undirected=True: Read a network file as undirected.

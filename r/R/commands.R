@@ -14,8 +14,9 @@ describe <- function(
 }
 
 data <- function(
-  ..., data = NULL, folder = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
-  wave = NULL, encoding = NULL, threads = NULL, out = NULL, progress = NULL
+  ..., data = NULL, folder = NULL, format = NULL, export = NULL, nodes = NULL, directed = NULL,
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, threads = NULL, out = NULL,
+  progress = NULL
 ) {
   invoke("data", list(...), environment())
 }

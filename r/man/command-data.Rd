@@ -1,19 +1,21 @@
 % `make reference` writes this file from the commands' own tables.
 \name{command-data}
 \alias{data}
-\title{Give a data set as tables, or write it out as plain CSV files}
+\title{Give a data set as tables, or write it out as CSV or graph files}
 \description{The result holds all the node-level data as tiewise read it, in the tables that a saved fit has.}
 \usage{
 data(
-  ..., data = NULL, folder = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, encoding = NULL, threads = NULL, out = NULL,
-  progress = NULL
+  ..., data = NULL, folder = NULL, format = NULL, export = NULL, nodes = NULL,
+  directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
+  threads = NULL, out = NULL, progress = NULL
 )
 }
 \arguments{
 \item{\dots}{The arguments, in order: \code{DATA}. See \link{tiewise-package} for the objects that may stand for arguments and options.}
 \item{data}{DATA, if it is neither the first argument nor before the \code{~}.}
 \item{folder}{Write the data set to a new folder, as plain CSV files with a manifest. \code{TRUE} keeps the data set in the result instead.}
+\item{format}{With \code{folder}: the format of the file of each network and wave. One of \code{"csv"}, \code{"graphml"}, \code{"gml"}, \code{"pajek"}, \code{"dl"}. Default: \code{csv}.}
+\item{export}{Write one network at one wave to a file whose name ends in .graphml, .gml, .net or .dl.}
 \item{nodes}{The node table of a network file: ids, then attributes. A path, or a data frame.}
 \item{directed}{Read a network file as directed. \code{TRUE} or \code{FALSE}.}
 \item{undirected}{Read a network file as undirected. \code{TRUE} or \code{FALSE}.}

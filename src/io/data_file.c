@@ -7,6 +7,7 @@
 #include "io/bundled.h"
 #include "io/cell.h"
 #include "io/file.h"
+#include "io/graph_manifest.h"
 #include "io/input.h"
 #include "io/manifest.h"
 
@@ -124,11 +125,18 @@ static tw_status load(tw_arena *arena, const tw_data_source *source, tw_manifest
         return unpack(arena, source, held, out, err);
     }
     TW_CHECK(apply_flags(source, manifest, err));
+    tw_arena scratch = {0};
+    tw_held *const before = run->held;
     const char *encoding = run->encoding;
     run->encoding = manifest->encoding != NULL ? manifest->encoding : encoding;
-    const tw_status status = (manifest->egos != NULL ? tw_survey_load : tw_manifest_load)(
-        arena, manifest, source->name, run, out, err);
+    tw_status status = tw_manifest_open_graphs(arena, &scratch, manifest, run, err);
+    if (status == TW_OK) {
+        status = (manifest->egos != NULL ? tw_survey_load : tw_manifest_load)(arena, manifest, source->name,
+                                                                              run, out, err);
+    }
     run->encoding = encoding;
+    run->held = before;
+    tw_arena_free(&scratch);
     return status;
 }
 

@@ -9,6 +9,7 @@
 #include "io/digits.h"
 #include "io/draft_folder.h"
 #include "io/file.h"
+#include "io/graph_write.h"
 #include "io/result_file.h"
 
 enum { LONGEST_FOLDER_NAME = 200 };
@@ -18,6 +19,7 @@ typedef struct {
     tw_arena *arena;
     const char *within; /* a group's folder and a slash, or empty */
     const tw_data *data;
+    tw_format format;
     tw_text file, manifest;
     tw_error *err;
 } writer;
@@ -40,12 +42,13 @@ typedef struct {
     char text[80];
 } file_name;
 
-static file_name name_file(const char *stem, size_t thing, size_t things, size_t time, size_t times)
+static file_name name_file(const char *stem, size_t thing, size_t things, size_t time, size_t times,
+                           tw_format format)
 {
     file_name name;
     const int digits = snprintf(NULL, 0, "%zu", times);
-    (void)snprintf(name.text, sizeof name.text, "%.12s%.0zu%s%0*zu.csv", stem, things > 1 ? thing + 1 : 0,
-                   things > 1 ? "." : "", digits < 20 ? digits : 20, time + 1);
+    (void)snprintf(name.text, sizeof name.text, "%.12s%.0zu%s%0*zu%s", stem, things > 1 ? thing + 1 : 0,
+                   things > 1 ? "." : "", digits < 20 ? digits : 20, time + 1, tw_network_extension(format));
     return name;
 }
 
@@ -155,19 +158,22 @@ static tw_status save_network(writer *w, size_t index)
         ids.name = "id";
         TW_CHECK(add_table(w, &ids, network->second_mode, 1, NULL));
         TW_CHECK(save(w, "    second_mode: ",
-                      count > 1 ? name_file("second_mode", 0, 1, index, count).text : "second_mode.csv"));
+                      count > 1 ? name_file("second_mode", 0, 1, index, count, TW_FORMAT_TEXT).text
+                                : "second_mode.csv"));
     }
     tw_text_add(&w->manifest, "    files:\n");
     for (size_t wave = 0; wave < files; wave++) {
         const tw_view view = tw_network_view(w->data, network, wave);
-        if (network->wave_count == 0) {
+        if (w->format != TW_FORMAT_TEXT) {
+            TW_CHECK(tw_graph_write(&w->file, w->format, &view, w->err));
+        } else if (network->wave_count == 0) {
             add_spells(&w->file, &view);
         } else if (siena) {
             add_siena_matrix(&w->file, &network->waves[wave], network->frame);
         } else {
             add_edges(&w->file, &view);
         }
-        TW_CHECK(save(w, "      - ", name_file("network", index, count, wave, files).text));
+        TW_CHECK(save(w, "      - ", name_file("network", index, count, wave, files, w->format).text));
     }
     return TW_OK;
 }
@@ -180,8 +186,9 @@ static tw_status save_dyadic(writer *w, size_t index)
         for (size_t cell = 0; cell < dyadic->rows * dyadic->columns; cell++) {
             add_number(&w->file, dyadic->periods[p][cell], (cell + 1) % dyadic->columns == 0 ? "\n" : ",");
         }
-        TW_CHECK(save(w, "    - ",
-                      name_file("dyadic", index, w->data->dyadic_count, p, dyadic->period_count).text));
+        TW_CHECK(save(
+            w, "    - ",
+            name_file("dyadic", index, w->data->dyadic_count, p, dyadic->period_count, TW_FORMAT_TEXT).text));
     }
     return TW_OK;
 }
@@ -311,13 +318,14 @@ static tw_status save_groups(writer *w, const tw_data *data)
     return TW_OK;
 }
 
-tw_status tw_data_write(const char *folder, const tw_data *data, tw_error *err)
+tw_status tw_data_write(const char *folder, const tw_data *data, tw_format format, tw_error *err)
 {
     tw_draft_folder draft;
     tw_arena *arena = &draft.arena;
     writer w = {.draft = &draft,
                 .arena = arena,
                 .within = "",
+                .format = format,
                 .file.arena = arena,
                 .manifest.arena = arena,
                 .err = err};

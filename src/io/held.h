@@ -13,6 +13,7 @@ typedef enum {
     TW_HELD_TABLE,
     TW_HELD_MATRIX,
     TW_HELD_TIES,
+    TW_HELD_SHEET, /* made from a graph file, while a data set loads */
     TW_HELD_FOLDER /* an output, which hides no input */
 } tw_held_kind;
 
@@ -29,6 +30,7 @@ typedef struct tw_held {
         } table;
         tw_matrix_cells matrix;
         tw_tie_cells ties;
+        const struct tw_sheet *sheet;
         tw_result *written; /* the packed data set; NULL until there is one. Owned */
     };
 } tw_held;

@@ -251,6 +251,10 @@ tw_status tw_sheet_read(tw_arena *arena, const char *path, tw_sheet_columns colu
                         tw_sheet *out, tw_error *err)
 {
     const tw_held *held = tw_held_find(run, path);
+    if (held != NULL && held->kind == TW_HELD_SHEET) {
+        *out = *held->sheet;
+        return TW_OK;
+    }
     if (held != NULL) {
         return tw_sheet_of_held(arena, held, run, out, err);
     }

@@ -45,7 +45,6 @@ static tw_status open_element(stream *s, const tw_element *element)
                           "elements are nested past the limit of %d.", TW_DEEPEST_XML);
     }
     s->lines[s->depth++] = element->line;
-    s->text.length = 0;
     TW_CHECK(++s->opened % ELEMENTS_A_POLL == 0 ? tw_run_poll(reader->run, 0) : TW_OK);
     return reader->open != NULL ? reader->open(reader->context, element) : TW_OK;
 }
@@ -53,7 +52,13 @@ static tw_status open_element(stream *s, const tw_element *element)
 static bool on_open(void *context, const char *name, const char **attributes, size_t line)
 {
     stream *s = context;
-    s->status = open_element(s, &(tw_element){without_prefix(name), s->depth, line, attributes, NULL});
+    const char *text = NULL;
+    s->status = tw_text_finish(&s->text, &text);
+    if (s->status == TW_OK) {
+        s->status =
+            open_element(s, &(tw_element){without_prefix(name), s->depth, line, attributes, s->text.bytes});
+    }
+    s->text.length = 0;
     return s->status == TW_OK;
 }
 

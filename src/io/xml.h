@@ -12,7 +12,7 @@ typedef struct {
     const char *name;        /* without a prefix */
     size_t depth, line;      /* the root's depth is 0 */
     const char **attributes; /* as it opens */
-    char *text;              /* as it closes: what came since the last tag, which the reader may change */
+    char *text;              /* what came since the last tag, which the reader may change */
 } tw_element;
 
 typedef struct {

@@ -297,8 +297,9 @@ Test(saved, a_written_folder_reads_back_equal_and_is_not_overwritten)
         const tw_data *data = read_data(&arena, FIXTURES[f]);
         tw_error err;
         cr_assert_not_null(mkdtemp(folder));
-        cr_assert_eq(tw_data_write(folder, data, &err), TW_OK, "%s", err.message);
-        cr_expect_eq(tw_data_write(folder, read_data(&arena, FIXTURES[1 - f]), &err), TW_BAD_INPUT);
+        cr_assert_eq(tw_data_write(folder, data, TW_FORMAT_TEXT, &err), TW_OK, "%s", err.message);
+        cr_expect_eq(tw_data_write(folder, read_data(&arena, FIXTURES[1 - f]), TW_FORMAT_TEXT, &err),
+                     TW_BAD_INPUT);
         expect_same_data(data, read_data(&arena, folder));
         cr_expect_eq(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS), 0);
         tw_arena_free(&arena);
