@@ -344,7 +344,7 @@ def check(
 
 def ergm(
     *arguments: Any,
-    method: Literal["mle", "mple"] | None = None,
+    method: Literal["mle", "mple", "cd"] | None = None,
     constraints: str | None = None,
     target_stats: Strings | None = None,
     offset_coef: Numbers | None = None,
@@ -392,8 +392,8 @@ def ergm(
 
     plot() draws the coefficients, with 95% intervals.
 
-    method=mle|mple: Maximum likelihood, or maximum pseudo-likelihood, whose standard errors are usually
-        too small. Default: mle.
+    method=mle|mple|cd: Maximum likelihood; or maximum pseudo-likelihood or contrastive divergence,
+        which only approximate it and have unreliable standard errors. Default: mle.
     constraints=FORMULA: Limits on the networks, such as "bd(maxout=3) + blocks('sex', levels2=c(1,3))".
     target_stats=LIST: The means that the statistics should have: numbers in formula order, or
         NAME=NUMBER in any order. An offset takes none.
@@ -434,7 +434,7 @@ def ergm(
 
 def tergm(
     *arguments: Any,
-    method: Literal["mle", "mple"] | None = None,
+    method: Literal["mle", "mple", "cd"] | None = None,
     constraints: str | None = None,
     target_stats: Strings | None = None,
     offset_coef: Numbers | None = None,
@@ -478,8 +478,8 @@ def tergm(
 
     plot() draws the coefficients, with 95% intervals.
 
-    method=mle|mple: Maximum likelihood, or maximum pseudo-likelihood, whose standard errors are usually
-        too small. Default: mle.
+    method=mle|mple|cd: Maximum likelihood; or maximum pseudo-likelihood or contrastive divergence,
+        which only approximate it and have unreliable standard errors. Default: mle.
     constraints=FORMULA: Limits on the networks, such as "bd(maxout=3) + blocks('sex', levels2=c(1,3))".
     target_stats=LIST: The means that the statistics should have: numbers in formula order, or
         NAME=NUMBER in any order. An offset takes none.
@@ -649,8 +649,8 @@ def simulate(
 
     plot() draws each statistic's draws and density.
 
-    coef=LIST: One coefficient for each statistic, offsets included. With a fit, they replace its
-        estimates.
+    coef=LIST: One coefficient for each statistic or decay, and for each offset that the formula gives
+        none. With a fit, they replace its estimates.
     constraints=FORMULA: Limits on the networks, such as "bd(maxout=3) + blocks('sex', levels2=c(1,3))".
     nsim=N: How many networks or runs to draw. With `panels` the default is 1. Default: 100.
     networks=FOLDER: Write the networks to a new folder, as edge lists with a manifest; `wave` K then

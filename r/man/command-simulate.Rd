@@ -19,7 +19,7 @@ simulate(
 \arguments{
 \item{\dots}{The arguments, in order: \code{FIT | DATA FORMULA...}. See \link{tiewise-package} for the objects that may stand for arguments and options.}
 \item{data}{DATA, if it is neither the first argument nor before the \code{~}.}
-\item{coef}{One coefficient for each statistic, offsets included. With a fit, they replace its estimates.}
+\item{coef}{One coefficient for each statistic or decay, and for each offset that the formula gives none. With a fit, they replace its estimates.}
 \item{constraints}{Limits on the networks, such as "bd(maxout=3) + blocks('sex', levels2=c(1,3))". A formula, or its text.}
 \item{nsim}{How many networks or runs to draw. With \code{panels} the default is 1. Default: \code{100}.}
 \item{networks}{Write the networks to a new folder, as edge lists with a manifest; \code{wave} K then picks one. \code{TRUE} keeps the data set in the result instead.}

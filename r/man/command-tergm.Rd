@@ -19,7 +19,7 @@ tergm(
 \arguments{
 \item{\dots}{The arguments, in order: \code{DATA FORMULA}. See \link{tiewise-package} for the objects that may stand for arguments and options.}
 \item{data}{DATA, if it is neither the first argument nor before the \code{~}.}
-\item{method}{Maximum likelihood, or maximum pseudo-likelihood, whose standard errors are usually too small. One of \code{"mle"}, \code{"mple"}. Default: \code{mle}.}
+\item{method}{Maximum likelihood; or maximum pseudo-likelihood or contrastive divergence, which only approximate it and have unreliable standard errors. One of \code{"mle"}, \code{"mple"}, \code{"cd"}. Default: \code{mle}.}
 \item{constraints}{Limits on the networks, such as "bd(maxout=3) + blocks('sex', levels2=c(1,3))". A formula, or its text.}
 \item{target_stats}{The means that the statistics should have: numbers in formula order, or NAME=NUMBER in any order. An offset takes none.}
 \item{offset_coef}{The coefficients of the offset() statistics, in order. -Inf forbids what one counts.}
