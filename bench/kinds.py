@@ -49,7 +49,7 @@ def simulate(program: Path, folder: Path, formula: str, coefficients: str, *opti
     words = [program, "simulate", folder, formula, "--coef", coefficients, "--nsim", 1, "--seed", 1, *options]
     subprocess.run([*map(str, words), "--networks", drawn], capture_output=True, check=True)
     waves: dict[str, Rows] = {}
-    for file in sorted(drawn.rglob("ties*.csv")):
+    for file in sorted(drawn.rglob("network*.csv")):
         waves.setdefault(file.name, []).extend(row[:2] for row in read(file)[1:])
     return list(waves.values())
 

@@ -10,10 +10,13 @@ from .errors import InputError
 # For each command, the extra keywords and their types, which the stubs list.
 KEYWORDS = {
     "ergm": {"estimate": "str", "eval_loglik": "bool"},
+    "tergm": {"estimate": "str", "eval_loglik": "bool"},
     "gof": {"stats": "Strings"},
     "predict": {"conditional": "bool"},
     "simulate": {"output": 'Literal["network", "stats"]'},
 }
+
+_CONDITIONAL = {"cmle": "mle", "cmple": "mple"}
 
 
 def _rename(options: dict[str, Any], old: str, new: str, value: Any) -> None:
@@ -39,9 +42,9 @@ def translate(command: str, arguments: list[Any], options: dict[str, Any]) -> No
     """Changes the arguments and options in place."""
     if "formula" in options:
         arguments.append(options.pop("formula"))
-    if command == "ergm" and "estimate" in options:
-        _rename(options, "estimate", "method", options["estimate"].lower())
-    if command == "ergm" and "eval_loglik" in options:
+    if command in ("ergm", "tergm") and "estimate" in options:
+        _rename(options, "estimate", "method", _CONDITIONAL.get(method := options["estimate"].lower(), method))
+    if command in ("ergm", "tergm") and "eval_loglik" in options:
         _rename(options, "eval_loglik", "no_loglik", not options["eval_loglik"])
     if command == "gof" and "stats" in options:
         _rename(options, "stats", "statistics", options["stats"])

@@ -18,8 +18,21 @@ if TYPE_CHECKING:
     from ._table import Array
 
 
+def _runs(panels: Any, count: int) -> list[Any]:
+    """The groups come run by run, and are named like school-draw2 if there are several runs."""
+    groups = list(panels.groups.items())
+    size = len(groups) // count
+    if size <= 1:
+        return [panel for _, panel in groups] or [panels]
+    names = [name.removesuffix("-draw1") if count > 1 else name for name, _ in groups[:size]]
+    return [{name: groups[run * size + k][1] for k, name in enumerate(names)} for run in range(count)]
+
+
 class Simulation(Result):
-    """Also a list of what was drawn: networks in the kind that was given, or panels as Data."""
+    """Also a list of what was drawn: networks in the kind that was given, or panels as Data.
+
+    A draw of several groups or transitions is a dict of those, by name.
+    """
 
     _UNPICKLED = (*Result._UNPICKLED, "_drawn")
 
@@ -28,6 +41,11 @@ class Simulation(Result):
         if (panels := self.outputs.get("panels")) is not None:
             return list(panels.groups.values()) if self.values["nsim"] > 1 else [panels]
         if (networks := self.outputs.get("networks")) is not None:
+            if "steps" in self.values:
+                return _runs(networks, len(self))
+            if groups := networks.groups:
+                draws = zip(*(group.waves() for group in groups.values()), strict=True)
+                return [{name: own.as_given() for name, own in zip(groups, draw, strict=True)} for draw in draws]
             return [wave.as_given() for wave in networks.waves()]
         raise InputError(
             "This simulation kept only statistics. Parts keep no networks, and an actor-oriented "

@@ -47,6 +47,22 @@ predict.tiewise_fit <- function(object, ..., conditional = NULL) {
   as.data.frame(run_with("predict", c(list(object, ...), type)))
 }
 
+# A draw of several groups or transitions is a list of those, by name. Runs forward in time are panels, which come
+# run by run.
+split_draws <- function(drawn, nsim, forward) {
+  names <- drawn$tables$groups$name
+  if (is.null(names)) {
+    return(if (forward) list(drawn) else lapply(seq_len(nsim), as_given, drawn))
+  }
+  groups <- stats::setNames(lapply(names, group_of, x = drawn), names)
+  if (!forward) {
+    return(lapply(seq_len(nsim), function(draw) lapply(groups, as_given, wave = draw)))
+  }
+  if (nsim > 1) names(groups) <- sub("-?draw[0-9]+$", "", names)
+  runs <- unname(split(groups, rep(seq_len(nsim), each = length(groups) / nsim)))
+  if (length(groups) == nsim) lapply(runs, `[[`, 1L) else runs
+}
+
 simulate.tiewise_fit <- function(object, nsim = 1, seed = NULL, ..., output = c("network", "stats")) {
   given <- list(object, nsim = nsim, seed = seed, ...)
   if (match.arg(output) == "stats") {
@@ -56,7 +72,7 @@ simulate.tiewise_fit <- function(object, nsim = 1, seed = NULL, ..., output = c(
     panels <- run_with("simulate", c(given, panels = TRUE))$outputs$panels
     if (nsim == 1) list(panels) else lapply(panels$groups$name, group_of, x = panels)
   } else {
-    lapply(seq_len(nsim), as_given, run_with("simulate", c(given, networks = TRUE))$outputs$networks)
+    split_draws(run_with("simulate", c(given, networks = TRUE))$outputs$networks, nsim, !is.null(given[["steps"]]))
   }
   if (nsim == 1) drawn[[1L]] else drawn
 }
