@@ -109,3 +109,17 @@ void tw_ties_keep(tw_ties *ties, tw_ties wanted)
 {
     filter(ties, wanted, true);
 }
+
+tw_status tw_ties_unite(tw_arena *arena, tw_ties a, tw_ties b, tw_ties *out)
+{
+    tw_ties both = {0};
+    TW_CHECK(TW_NEW(arena, both.items, a.count + b.count));
+    for (size_t x = 0, y = 0; x < a.count || y < b.count;) {
+        const int order = x == a.count ? 1 : y == b.count ? -1 : tw_tie_compare(&a.items[x], &b.items[y]);
+        both.items[both.count++] = order <= 0 ? a.items[x] : b.items[y];
+        x += order <= 0;
+        y += order >= 0;
+    }
+    *out = both;
+    return TW_OK;
+}

@@ -13,6 +13,9 @@ tw_status tw_ties_reverse(tw_arena *arena, tw_ties ties, tw_node size, tw_ties *
 /* How many ties are in both lists. The first of them goes to `example`, unless that is NULL. */
 size_t tw_ties_count_shared(tw_ties a, tw_ties b, tw_tie *example);
 
+/* A new list of those that are in either. */
+tw_status tw_ties_unite(tw_arena *arena, tw_ties a, tw_ties b, tw_ties *out);
+
 /* The first drops those that are also in the other list, and the second those that are not. */
 void tw_ties_remove(tw_ties *ties, tw_ties unwanted);
 void tw_ties_keep(tw_ties *ties, tw_ties wanted);

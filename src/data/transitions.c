@@ -43,40 +43,28 @@ static tw_status read_rules(reader *self, const char *list)
     return TW_OK;
 }
 
-static tw_status copy_ties(tw_arena *arena, tw_ties ties, size_t spare, tw_ties *out)
-{
-    *out = (tw_ties){0};
-    TW_CHECK(TW_NEW(arena, out->items, ties.count + spare));
-    for (; out->count < ties.count; out->count++) {
-        out->items[out->count] = ties.items[out->count];
-    }
-    return TW_OK;
-}
-
 /* Moves the unknown dyads that another wave has observed out of their list, and its ties among them in. */
 static tw_status borrow(tw_arena *arena, const tw_wave *other, tw_ties *unknown, tw_ties *ties)
 {
     tw_ties found = {0};
-    TW_CHECK(copy_ties(arena, *unknown, 0, &found));
+    TW_CHECK(tw_ties_unite(arena, *unknown, (tw_ties){0}, &found));
     tw_ties_keep(&found, other->present);
-    memcpy(ties->items + ties->count, found.items, found.count * sizeof *found.items);
-    ties->count += found.count;
     tw_ties_keep(unknown, other->missing);
-    return TW_OK;
+    return found.count > 0 ? tw_ties_unite(arena, *ties, found, ties) : TW_OK;
 }
 
 static tw_status take_previous(reader *self, const tw_network *network, size_t wave, tw_ties *out)
 {
     const tw_wave *own = &network->waves[wave];
     tw_ties unknown = {0};
-    TW_CHECK(copy_ties(self->arena, own->present, own->missing.count, out));
-    TW_CHECK(copy_ties(self->arena, own->missing, 0, &unknown));
+    *out = own->present;
+    TW_CHECK(tw_ties_unite(self->arena, own->missing, (tw_ties){0}, &unknown));
     self->joint->imputed += unknown.count;
     for (const rule *r = self->rules; r < self->rules + self->rule_count; r++) {
-        for (size_t w = wave; *r == FROM_PREVIOUS && w-- > 0;) {
+        for (size_t w = wave; *r == FROM_PREVIOUS && unknown.count > 0 && w-- > 0;) {
             TW_CHECK(borrow(self->arena, &network->waves[w], &unknown, out));
         }
-        for (size_t w = wave + 1; *r == FROM_NEXT && w < network->wave_count; w++) {
+        for (size_t w = wave + 1; *r == FROM_NEXT && unknown.count > 0 && w < network->wave_count; w++) {
             TW_CHECK(borrow(self->arena, &network->waves[w], &unknown, out));
         }
         if (*r == AS_ABSENT || *r == AS_PRESENT) {
@@ -93,7 +81,7 @@ static tw_status take_previous(reader *self, const tw_network *network, size_t w
             unknown.count, wave + 1, unknown.count == 1 ? "is" : "are",
             self->rule_count > 0 ? " even after --impute" : "");
     }
-    return tw_ties_sort(out, network->frame.size);
+    return TW_OK;
 }
 
 /* The data of the actors who are present at that wave and the next; NULL if nobody is. */

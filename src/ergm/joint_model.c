@@ -4,6 +4,7 @@
 
 #include "ergm/curve.h"
 #include "ergm/terms/sharing.h"
+#include "ergm/strands.h"
 
 /* Parts times statistics: each part keeps its own names and bounds, and each chain its totals. */
 static const double MOST_PART_STATISTICS = 1e6;
@@ -215,6 +216,7 @@ done:
 
 typedef struct {
     const tw_joint_part *part;
+    const tw_strand *strand;
     tw_dyad_visitor visit;
     void *context;
 } relay;
@@ -224,7 +226,7 @@ static tw_status renumber(void *context, const tw_dyad_group *group)
     const relay *self = context;
     tw_dyad_group moved = *group;
     moved.example = tw_part_tie(self->part, group->example);
-    return self->visit(self->context, &moved);
+    return tw_strand_owns(self->strand, group->example) ? self->visit(self->context, &moved) : TW_OK;
 }
 
 tw_status tw_joint_dyads_visit(const tw_model *model, const int *labels, tw_dyad_visitor visit, void *context,
@@ -240,7 +242,12 @@ tw_status tw_joint_dyads_visit(const tw_model *model, const int *labels, tw_dyad
         for (tw_node i = 0; labels != NULL && i < part->view.frame.size; i++) {
             own[i] = labels[tw_part_node(part->view.part, i)];
         }
-        TW_TRY(tw_dyads_visit(part, own, renumber, &(relay){part->view.part, visit, context}, run));
+        tw_strand strands[TW_MOST_STRANDS];
+        size_t count = 0;
+        TW_TRY(tw_model_strands(&scratch, part, strands, &count));
+        for (const tw_strand *strand = strands; strand < strands + count; strand++) {
+        TW_TRY(tw_dyads_visit(strand->model, own, renumber, &(relay){part->view.part, strand, visit, context}, run));
+        }
         tw_arena_free(&scratch);
     }
 done:

@@ -1,43 +1,55 @@
 #include "ergm/joint_sampler.h"
 
 #include "ergm/joint_model.h"
+#include "ergm/strands.h"
+
+/* The share of the steps that must have controls, for those to be of use. */
+static const double LEAST_COVERED = 0.9;
 
 typedef struct {
-    /* The steps in each part's turn. They change only with the tuning, since turns that followed the state
+    tw_simulator *simulator;
+    tw_strand strand;
+    const tw_joint_part *part;
+} member;
+
+typedef struct {
+    /* The steps in each member's turn. They change only with the tuning, since turns that followed the state
      * would bias the draws. */
     int64_t *turns;
     size_t moving;
     int64_t left;       /* of its turn */
-    double *statistics; /* by part */
+    double *statistics; /* by member */
     double *scratch;
-    int64_t *ties, total_ties; /* after each part's last turn */
-    tw_net *net;               /* of the whole */
+    int64_t *gained, all_gained; /* ties since the data */
+    tw_net *net;                 /* of the whole */
 } chain_state;
 
 typedef struct {
     tw_simulator simulator;
     const tw_view *view;
+    member *members;
     size_t count;
-    tw_simulator **parts;
+    double *shift; /* from the sum of the members' statistics to the model's */
     chain_state *chains[TW_CHAINS];
     tw_arena arena;
 } sampler;
 
-static void share_turns(sampler *self, int chain)
+static void share_turns(const sampler *self, int chain)
 {
     chain_state *state = self->chains[chain];
-    for (size_t p = 0; p < self->count; p++) {
-        const int64_t sweep = self->parts[p]->type->sweep(self->parts[p], chain);
-        state->turns[p] = sweep > 1 ? sweep : 1;
+    for (size_t m = 0; m < self->count; m++) {
+        const tw_simulator *own = self->members[m].simulator;
+        const int64_t sweep = own->type->sweep(own, chain);
+        state->turns[m] = sweep > 1 ? sweep : 1;
     }
     state->left = state->turns[state->moving];
 }
 
 static tw_status aim(tw_simulator *simulator, int chain, const double *coefficients)
 {
-    sampler *self = (sampler *)simulator;
-    for (size_t p = 0; p < self->count; p++) {
-        TW_CHECK(self->parts[p]->type->aim(self->parts[p], chain, coefficients));
+    const sampler *self = (sampler *)simulator;
+    for (const member *own = self->members; own < self->members + self->count; own++) {
+        TW_CHECK(own->simulator->type->aim(own->simulator, chain, coefficients));
     }
     share_turns(self, chain);
     return TW_OK;
@@ -45,55 +57,65 @@ static tw_status aim(tw_simulator *simulator, int chain, const double *coefficie
 
 static tw_status retune(tw_simulator *simulator, int chain)
 {
-    sampler *self = (sampler *)simulator;
-    for (size_t p = 0; p < self->count; p++) {
-        TW_CHECK(self->parts[p]->type->retune(self->parts[p], chain));
+    const sampler *self = (sampler *)simulator;
+    for (const member *own = self->members; own < self->members + self->count; own++) {
+        TW_CHECK(own->simulator->type->retune(own->simulator, chain));
     }
     share_turns(self, chain);
     return TW_OK;
+}
+
+static tw_status move_member(const sampler *self, int chain, int64_t steps)
+{
+    chain_state *state = self->chains[chain];
+    const member *moving = &self->members[state->moving];
+    tw_simulator *own = moving->simulator;
+    TW_CHECK(own->type->advance(own, chain, steps, state->statistics + state->moving * own->count));
+    const int64_t gained =
+        own->type->network(own, chain)->ties - (int64_t)moving->strand.model->view.ties.count;
+    state->all_gained += gained - state->gained[state->moving];
+    state->gained[state->moving] = gained;
+    state->left -= steps;
+    if (state->left == 0) {
+        state->moving = state->moving + 1 < self->count ? state->moving + 1 : 0;
+        state->left = state->turns[state->moving];
+    }
+    const int64_t most_ties = self->simulator.most_ties;
+    return most_ties > 0 && (int64_t)self->view->ties.count + state->all_gained > most_ties ? TW_NO_ESTIMATE
+                                                                                            : TW_OK;
 }
 
 static tw_status advance(tw_simulator *simulator, int chain, int64_t steps, double *statistics)
 {
     const sampler *self = (sampler *)simulator;
     const size_t count = simulator->count;
-    chain_state *state = self->chains[chain];
+    const chain_state *state = self->chains[chain];
     tw_status status = tw_net_status(state->net);
     while (steps > 0 && status == TW_OK) {
-        tw_simulator *part = self->parts[state->moving];
         const int64_t taken = steps < state->left ? steps : state->left;
-        status = part->type->advance(part, chain, taken, state->statistics + state->moving * count);
-        const int64_t most_ties = simulator->most_ties > 0 ? simulator->most_ties : INT64_MAX;
-        state->total_ties -= state->ties[state->moving];
-        state->total_ties += state->ties[state->moving] = part->type->network(part, chain)->ties;
-        status = status == TW_OK && state->total_ties > most_ties ? TW_NO_ESTIMATE : status;
+        status = move_member(self, chain, taken);
         steps -= taken;
-        state->left -= taken;
-        if (state->left == 0) {
-            state->moving = (state->moving + 1) % self->count;
-            state->left = state->turns[state->moving];
-        }
     }
-    memset(statistics, 0, count * sizeof *statistics);
-    for (size_t p = 0; p < self->count; p++) {
+    memcpy(statistics, self->shift, count * sizeof *statistics);
+    for (size_t m = 0; m < self->count; m++) {
         for (size_t k = 0; k < count; k++) {
-            statistics[k] += state->statistics[p * count + k];
+            statistics[k] += state->statistics[m * count + k];
         }
     }
     return status;
 }
 
-/* Those of a part that offers none are 0, which has the right mean too. */
+/* Those of a member that offers none are 0, which has the right mean too. */
 static tw_status controls(tw_simulator *simulator, int chain, double *out)
 {
     const sampler *self = (sampler *)simulator;
-    double *own = self->chains[chain]->scratch;
+    double *scratch = self->chains[chain]->scratch;
     memset(out, 0, simulator->count * sizeof *out);
-    for (size_t p = 0; p < self->count; p++) {
-        if (self->parts[p]->control_cost > 0) {
-            TW_CHECK(self->parts[p]->type->controls(self->parts[p], chain, own));
+    for (const member *own = self->members; own < self->members + self->count; own++) {
+        if (own->simulator->control_cost > 0) {
+            TW_CHECK(own->simulator->type->controls(own->simulator, chain, scratch));
             for (size_t k = 0; k < simulator->count; k++) {
-                out[k] += own[k];
+                out[k] += scratch[k];
             }
         }
     }
@@ -104,37 +126,39 @@ static tw_status restart(tw_simulator *simulator, int chain)
 {
     const sampler *self = (sampler *)simulator;
     chain_state *state = self->chains[chain];
-    state->total_ties = 0;
-    for (size_t p = 0; p < self->count; p++) {
-        TW_CHECK(self->parts[p]->type->restart(self->parts[p], chain));
-        memcpy(state->statistics + p * simulator->count, self->parts[p]->observed,
-               simulator->count * sizeof *state->statistics);
-        state->ties[p] = 0;
+    state->all_gained = 0;
+    for (size_t m = 0; m < self->count; m++) {
+        tw_simulator *own = self->members[m].simulator;
+        TW_CHECK(own->type->restart(own, chain));
+        memcpy(state->statistics + m * own->count, own->observed, own->count * sizeof *own->observed);
+        state->gained[m] = 0;
     }
     return TW_OK;
 }
 
-static tw_status add_ties(const tw_joint_part *part, const tw_net *own, tw_net *whole)
+static tw_status add_ties(const member *own, const tw_net *net, tw_net *whole)
 {
-    for (tw_node i = 0; i < own->frame.size; i++) {
-        const tw_neighbours *named = tw_net_neighbours(own, TW_OUT, i);
+    for (tw_node i = 0; i < net->frame.size; i++) {
+        const tw_neighbours *named = tw_net_neighbours(net, TW_OUT, i);
         for (int k = 0; k < named->count; k++) {
-            const tw_tie tie = tw_part_tie(part, (tw_tie){i, named->nodes[k]});
-            TW_CHECK(own->frame.directed || tie.from < tie.to ? tw_net_add(whole, tie.from, tie.to) : TW_OK);
+            const tw_tie tie = {i, named->nodes[k]};
+            if ((net->frame.directed || tie.from < tie.to) && tw_strand_owns(&own->strand, tie)) {
+                const tw_tie placed = tw_part_tie(own->part, tie);
+                TW_CHECK(tw_net_add(whole, placed.from, placed.to));
+            }
         }
     }
     return TW_OK;
 }
 
-/* If memory runs out, the chain's next move says so. */
+/* If memory runs out, the network says so, and so does the chain's next move. */
 static const tw_net *network(const tw_simulator *simulator, int chain)
 {
     const sampler *self = (const sampler *)simulator;
     tw_net *whole = self->chains[chain]->net;
     tw_net_clear(whole);
-    for (size_t p = 0; p < self->count; p++) {
-        const tw_net *own = self->parts[p]->type->network(self->parts[p], chain);
-        whole->starved |= add_ties(&self->view->joint->parts[p], own, whole) != TW_OK;
+    for (const member *own = self->members; own < self->members + self->count; own++) {
+        whole->starved |= add_ties(own, own->simulator->type->network(own->simulator, chain), whole) != TW_OK;
     }
     return whole;
 }
@@ -143,8 +167,8 @@ static int64_t sweep(const tw_simulator *simulator, int chain)
 {
     const sampler *self = (const sampler *)simulator;
     int64_t steps = 0;
-    for (size_t p = 0; p < self->count; p++) {
-        steps += self->parts[p]->type->sweep(self->parts[p], chain);
+    for (const member *own = self->members; own < self->members + self->count; own++) {
+        steps += own->simulator->type->sweep(own->simulator, chain);
     }
     return steps;
 }
@@ -152,8 +176,8 @@ static int64_t sweep(const tw_simulator *simulator, int chain)
 static void free_sampler(tw_simulator *simulator)
 {
     sampler *self = (sampler *)simulator;
-    for (size_t p = 0; p < self->count; p++) {
-        tw_simulator_free(self->parts[p]);
+    for (size_t m = 0; m < self->count; m++) {
+        tw_simulator_free(self->members[m].simulator);
     }
     for (int chain = 0; chain < TW_CHAINS; chain++) {
         tw_net_free(self->chains[chain] != NULL ? self->chains[chain]->net : NULL);
@@ -180,40 +204,58 @@ tw_status tw_joint_simulator_offer_controls(tw_simulator *simulator)
     const sampler *self = (sampler *)simulator;
     double steps = 0;
     int64_t covered = 0;
-    for (size_t p = 0; p < self->count; p++) {
-        TW_CHECK(tw_ergm_simulator_offer_controls(self->parts[p]));
-        steps += self->parts[p]->control_cost * (double)self->parts[p]->sweep;
-        covered += self->parts[p]->control_cost > 0 ? self->parts[p]->sweep : 0;
+    for (size_t m = 0; m < self->count; m++) {
+        tw_simulator *own = self->members[m].simulator;
+        TW_CHECK(tw_ergm_simulator_offer_controls(own));
+        steps += own->control_cost * (double)own->sweep;
+        covered += own->control_cost > 0 ? own->sweep : 0;
     }
-    simulator->control_cost = 2 * covered > simulator->sweep ? steps / (double)simulator->sweep : 0;
+    simulator->control_cost =
+        (double)covered > LEAST_COVERED * (double)simulator->sweep ? steps / (double)simulator->sweep : 0;
     return TW_OK;
 }
 
-/* Each part's chains have streams of their own. */
-static tw_status add_parts(sampler *self, const tw_model *model, tw_run *run)
+/* Each member's chains have streams of their own. */
+static tw_status add_member(sampler *self, const tw_joint_part *part, tw_strand strand, tw_run *run)
 {
-    tw_status status = TW_OK;
     const uint64_t seed = run->seed;
+    tw_rng rng = tw_rng_new(seed, TW_PHASE_GROUP, self->count);
+    member *own = &self->members[self->count++];
+    *own = (member){.strand = strand, .part = part};
+    run->seed = tw_rng_bits(&rng);
+    const tw_status status = tw_ergm_simulator_new(strand.model, run, &own->simulator);
+    run->seed = seed;
+    TW_CHECK(status);
+    self->simulator.sweep += own->simulator->sweep;
+    for (size_t k = 0; k < self->simulator.count; k++) {
+        self->shift[k] -= own->simulator->observed[k];
+    }
+    return TW_OK;
+}
+
+static tw_status add_members(sampler *self, const tw_model *model, tw_run *run)
+{
+    const tw_joint *joint = model->view.joint;
     double *observed = NULL;
     TW_CHECK(TW_NEW(&self->arena, observed, model->count));
-    self->simulator.observed = observed;
-    self->parts = tw_arena_alloc(&self->arena, model->view.joint->count, sizeof(tw_simulator *));
-    TW_CHECK(self->parts != NULL ? TW_OK : TW_NO_MEMORY);
-    for (; self->count < model->view.joint->count; self->count++) {
+    TW_CHECK(TW_NEW(&self->arena, self->shift, model->count));
+    TW_CHECK(TW_NEW(&self->arena, self->members, TW_MOST_STRANDS * joint->count));
+    for (size_t p = 0; p < joint->count; p++) {
         const tw_model *part = NULL;
-        tw_simulator **own = &self->parts[self->count];
-        tw_rng rng = tw_rng_new(seed, TW_PHASE_GROUP, self->count);
-        run->seed = tw_rng_bits(&rng);
-        TW_TRY(tw_model_part(&self->arena, model, self->count, &part));
-        TW_TRY(tw_ergm_simulator_new(part, run, own));
-        self->simulator.sweep += (*own)->sweep;
-        for (size_t k = 0; k < model->count; k++) {
-            observed[k] += (*own)->observed[k];
+        tw_strand strands[TW_MOST_STRANDS];
+        size_t count = 0;
+        TW_CHECK(tw_model_part(&self->arena, model, p, &part));
+        TW_CHECK(tw_model_strands(&self->arena, part, strands, &count));
+        for (size_t s = 0; s < count; s++) {
+            TW_CHECK(add_member(self, &joint->parts[p], strands[s], run));
         }
     }
-done:
-    run->seed = seed;
-    return status;
+    TW_CHECK(tw_model_statistics(model, model->view.ties, run, observed));
+    for (size_t k = 0; k < model->count; k++) {
+        self->shift[k] += observed[k];
+    }
+    self->simulator.observed = observed;
+    return TW_OK;
 }
 
 static tw_status add_chains(sampler *self)
@@ -222,7 +264,7 @@ static tw_status add_chains(sampler *self)
         TW_CHECK(TW_NEW_LINES(&self->arena, self->chains[chain], 1));
         chain_state *state = self->chains[chain];
         TW_CHECK(TW_NEW_LINES(&self->arena, state->turns, self->count));
-        TW_CHECK(TW_NEW_LINES(&self->arena, state->ties, self->count));
+        TW_CHECK(TW_NEW_LINES(&self->arena, state->gained, self->count));
         TW_CHECK(TW_NEW_LINES(&self->arena, state->statistics, self->count * self->simulator.count));
         TW_CHECK(TW_NEW_LINES(&self->arena, state->scratch, self->simulator.count));
         TW_CHECK(tw_net_new(self->view->frame, self->view->ties.count, &state->net));
@@ -240,7 +282,7 @@ tw_status tw_joint_simulator_new(const tw_model *model, tw_run *run, tw_simulato
     *self = (sampler){.simulator = {.type = &JOINT_SIMULATOR, .count = model->count, .names = model->names},
                       .view = &model->view,
                       .arena = arena};
-    TW_TRY(add_parts(self, model, run));
+    TW_TRY(add_members(self, model, run));
     TW_TRY(add_chains(self));
     *out = &self->simulator;
     return TW_OK;

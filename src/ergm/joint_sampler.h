@@ -1,4 +1,4 @@
-/* The simulator of a joint model: each of its chains is one chain for each part, and they take turns. */
+/* The simulator of a joint model: each of its chains is one chain for each strand, and they take turns. */
 #ifndef TW_ERGM_JOINT_SAMPLER_H
 #define TW_ERGM_JOINT_SAMPLER_H
 

@@ -1,7 +1,10 @@
 /* Operators that sum terms across the parts of a joint model: N for groups (Krivitsky, Coletti and Hens
  * 2023), and those of temporal models (Krivitsky and Handcock 2014), which see a network made of two waves.
  */
+#include "ergm/terms/across.h"
+
 #include "data/joint.h"
+#include "data/ties.h"
 #include "ergm/terms/derived.h"
 #include "ergm/terms/predictors.h"
 
@@ -29,14 +32,15 @@ static tw_image differing(const void *previous, const tw_net *net, tw_node i, tw
 static const struct {
     tw_image_rule rule;
     double sign;
+    double shares[TW_HALVES]; /* of its terms' gains, in each half */
     const char *meaning;
 } VARIANTS[] = {
-    [EACH_NETWORK] = {NULL, 1, ""},
-    [CROSS] = {NULL, 1, ", in the later wave"},
-    [FORM] = {united, 1, ", with the new ties added to the old"},
-    [PERSIST] = {intersected, 1, ", among the ties that persist"},
-    [DISS] = {intersected, -1, ", among the ties that persist, negated"},
-    [CHANGE] = {differing, 1, ", with the dyads that change as ties"},
+    [EACH_NETWORK] = {NULL, 1, {1, 1}, ""},
+    [CROSS] = {NULL, 1, {1, 1}, ", in the later wave"},
+    [FORM] = {united, 1, {1, 0}, ", with the new ties added to the old"},
+    [PERSIST] = {intersected, 1, {0, 1}, ", among the ties that persist"},
+    [DISS] = {intersected, -1, {0, 1}, ", among the ties that persist, negated"},
+    [CHANGE] = {differing, 1, {1, -1}, ", with the dyads that change as ties"},
 };
 
 typedef struct {
@@ -72,9 +76,16 @@ static tw_status weighted_measure(const tw_term *term, const tw_net *net, double
     return TW_OK;
 }
 
-static tw_status weigh(tw_arena *arena, const double *weights, size_t count, tw_term *term)
+static tw_status weigh(tw_build *build, const tw_predictors *predictors, double share, tw_term *term)
 {
+    tw_arena *arena = build->arena;
+    const size_t count = predictors->count;
     weighted_term *self = NULL;
+    double *weights = NULL;
+    TW_CHECK(TW_NEW(arena, weights, count));
+    for (size_t w = 0; w < count; w++) {
+        weights[w] = share * VARIANTS[build->type->variant].sign * predictors->values[build->view->part->number * count + w];
+    }
     if (count == 1 && weights[0] == 1) {
         return TW_OK;
     }
@@ -96,6 +107,108 @@ static tw_status weigh(tw_arena *arena, const double *weights, size_t count, tw_
         term->highest[s] = fmax(term->lowest[s], term->highest[s]);
         term->lowest[s] = lowest;
     }
+    return TW_OK;
+}
+
+typedef struct {
+    tw_term whole, halves[TW_HALVES];
+} separable_term;
+
+/* By this a term is known to have halves: an operator around it puts its own function in its place. */
+static void separable_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    const separable_term *self = term->self;
+    self->whole.change(&self->whole, toggle, gain);
+}
+
+static tw_status separable_measure(const tw_term *term, const tw_net *net, double *out)
+{
+    const separable_term *self = term->self;
+    return self->whole.measure(&self->whole, net, out);
+}
+
+static void no_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    (void)toggle;
+    memset(gain, 0, term->count * sizeof *gain);
+}
+
+bool tw_term_half(const tw_term *term, tw_half half, tw_term *out)
+{
+    *out = term->change == separable_change ? ((const separable_term *)term->self)->halves[half] : *term;
+    out->first = term->first;
+    return term->change == separable_change || term->reach == TW_READS_NO_TIES;
+}
+
+static tw_status add_halves(tw_build *build, const tw_predictors *predictors, const tw_term *inner, tw_term *term)
+{
+    const double *shares = VARIANTS[build->type->variant].shares;
+    separable_term *self = NULL;
+    if (!build->view->part->joint->over_time || (shares[0] * shares[1] != 0 && inner->reach != TW_READS_NO_TIES)) {
+        return TW_OK;
+    }
+    TW_CHECK(TW_NEW(build->arena, self, 1));
+    self->whole = *term;
+    for (tw_half half = TW_UNION; half < TW_HALVES; half++) {
+        tw_term *own = &self->halves[half];
+        *own = *inner;
+        TW_CHECK(weigh(build, predictors, shares[half], own));
+        if (shares[half] == 0) {
+            *own = (tw_term){no_change, .count = own->count, .empty = own->empty, .reach = TW_READS_NO_TIES};
+        }
+    }
+    term->change = separable_change;
+    term->measure = term->measure != NULL ? separable_measure : NULL;
+    term->self = self;
+    return TW_OK;
+}
+
+typedef struct {
+    tw_term derived, inner;
+    tw_ties previous;
+    bool unites;
+} recounted_term;
+
+static void recounted_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    const recounted_term *self = term->self;
+    self->derived.change(&self->derived, toggle, gain);
+}
+
+static tw_status recount(const tw_term *term, const tw_net *net, double *out)
+{
+    const recounted_term *self = term->self;
+    tw_status status = TW_OK;
+    tw_arena scratch = {0};
+    tw_term inner = self->inner;
+    tw_model *model = NULL;
+    tw_ties later = {0};
+    tw_ties seen = {0};
+    inner.first = 0;
+    TW_TRY(tw_model_of_terms(&scratch, &(tw_view){.frame = net->frame}, (tw_terms){&inner, 1, 1, inner.count}, &model));
+    TW_TRY(tw_net_list_ties(&scratch, net, &later));
+    TW_TRY(tw_ties_unite(&scratch, later, self->previous, &seen));
+    tw_ties_keep(&later, self->previous);
+    tw_ties_remove(&seen, self->unites ? (tw_ties){0} : later);
+    TW_TRY(tw_model_statistics(model, seen, NULL, out));
+done:
+    tw_arena_free(&scratch);
+    return status;
+}
+
+/* A curved term's value on the earlier ties moves with its decay, so it cannot be found once and kept. */
+static tw_status count_afresh(tw_build *build, const tw_term *inner, tw_term *term)
+{
+    const int variant = build->type->variant;
+    recounted_term *self = NULL;
+    if (!inner->curved || inner->reach == TW_READS_NO_TIES || (variant != FORM && variant != CHANGE)) {
+        return TW_OK;
+    }
+    TW_CHECK(TW_NEW(build->arena, self, 1));
+    *self = (recounted_term){*term, *inner, build->view->part->previous, variant == FORM};
+    term->change = recounted_change;
+    term->measure = recount;
+    term->self = self;
     return TW_OK;
 }
 
@@ -163,7 +276,6 @@ static tw_status expand(tw_build *build, tw_terms *out)
     const tw_predictors *predictors = NULL;
     tw_derivation *derivation = NULL;
     tw_terms inner = {0};
-    double *weights = NULL;
     TW_CHECK(check_call(build, &label));
     TW_CHECK(tw_arg_predictors(build, &predictors));
     TW_CHECK(derive(build, &derivation));
@@ -171,11 +283,6 @@ static tw_status expand(tw_build *build, tw_terms *out)
     TW_CHECK(inner.statistics * predictors->count <= TW_MOST_STATISTICS
                  ? TW_OK
                  : tw_refuse_size(build->scope, build->call));
-    TW_CHECK(TW_NEW(build->arena, weights, predictors->count));
-    for (size_t w = 0; w < predictors->count; w++) {
-        weights[w] = VARIANTS[build->type->variant].sign *
-                     predictors->values[build->view->part->number * predictors->count + w];
-    }
     for (const tw_term *own = inner.items; own < inner.items + inner.count; own++) {
         tw_term term = *own;
         if (own->curved && predictors->count > 1) {
@@ -183,7 +290,9 @@ static tw_status expand(tw_build *build, tw_terms *out)
                              own->source);
         }
         TW_CHECK(derivation != NULL ? tw_derived_term(build->arena, derivation, own, &term) : TW_OK);
-        TW_CHECK(weigh(build->arena, weights, predictors->count, &term));
+        TW_CHECK(count_afresh(build, own, &term));
+        TW_CHECK(weigh(build, predictors, 1, &term));
+        TW_CHECK(add_halves(build, predictors, own, &term));
         TW_CHECK(rename_term(build, predictors, label, own, &term));
         TW_CHECK(tw_terms_add(build->scope, build->call, &term, out));
     }
