@@ -43,7 +43,9 @@ def translate(command: str, arguments: list[Any], options: dict[str, Any]) -> No
     if "formula" in options:
         arguments.append(options.pop("formula"))
     if command in ("ergm", "tergm") and "estimate" in options:
-        _rename(options, "estimate", "method", _CONDITIONAL.get(method := options["estimate"].lower(), method))
+        _rename(
+            options, "estimate", "method", _CONDITIONAL.get(method := options["estimate"].lower(), method)
+        )
     if command in ("ergm", "tergm") and "eval_loglik" in options:
         _rename(options, "eval_loglik", "no_loglik", not options["eval_loglik"])
     if command == "gof" and "stats" in options:

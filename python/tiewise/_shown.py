@@ -45,7 +45,9 @@ class Simulation(Result):
                 return _runs(networks, len(self))
             if groups := networks.groups:
                 draws = zip(*(group.waves() for group in groups.values()), strict=True)
-                return [{name: own.as_given() for name, own in zip(groups, draw, strict=True)} for draw in draws]
+                return [
+                    {name: own.as_given() for name, own in zip(groups, draw, strict=True)} for draw in draws
+                ]
             return [wave.as_given() for wave in networks.waves()]
         raise InputError(
             "This simulation kept only statistics. Parts keep no networks, and an actor-oriented "

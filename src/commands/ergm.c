@@ -28,31 +28,32 @@ typedef struct {
 } options;
 
 #define FIELD(member) TW_FIELD(options, member)
+/* clang-format off */
+#define FIT_OPTIONS \
+    {FIELD(method), .type = TW_OPTION_CHOICE, .choices = "mle|mple|cd", .initial = "mle", \
+     .doc = "Maximum likelihood; or maximum pseudo-likelihood or contrastive divergence, which only " \
+            "approximate it and have unreliable standard errors."}, \
+    TW_CONSTRAINTS_OPTION(options), \
+    {FIELD(offset_coef), .type = TW_OPTION_REALS, .value = "LIST", \
+     .doc = "The coefficients of the offset() statistics, in order. -Inf forbids what one counts."}, \
+    {FIELD(no_loglik), .type = TW_OPTION_FLAG, .doc = "Skip the log-likelihood, AIC and BIC."}, \
+    {FIELD(start), .type = TW_OPTION_STRING, .value = "FIT", \
+     .doc = "Start from a saved fit's coefficients, matched by name. New terms start at 0."}, \
+    {FIELD(time_limit), .type = TW_OPTION_REAL, .value = "SECONDS", .least = 0.001, .most = 1e9, \
+     .doc = "Stop after this long. A fit that has not converged by then is exit 3."}, \
+    {FIELD(mc_error), .type = TW_OPTION_REAL, .value = "SHARE", .initial = "0.03", .least = 0.001, \
+     .most = 0.3, .doc = "The largest Monte Carlo error of a coefficient, in standard errors."}, \
+    {FIELD(max_t_ratio), .type = TW_OPTION_REAL, .value = "T", .initial = "0.1", .least = 0.005, .most = 0.3, \
+     .doc = "Converged means every t-ratio under this, on 4/T^2 fresh effective draws."}, \
+    {FIELD(loglik_error), .type = TW_OPTION_REAL, .value = "UNITS", .least = 0.001, .most = 1000, \
+     .doc = \
+         "The largest Monte Carlo error of the log-likelihood. By default 0.05, or a fiftieth of the root of " \
+         "the gain over the dyad-independent terms if that is more."}
+/* clang-format on */
+
 static const tw_option OPTIONS[] = {
-    {FIELD(method), .type = TW_OPTION_CHOICE, .choices = "mle|mple|cd", .initial = "mle",
-     .doc = "Maximum likelihood; or maximum pseudo-likelihood or contrastive divergence, which only "
-            "approximate it and have unreliable standard errors."},
-    TW_CONSTRAINTS_OPTION(options),
-    TW_TARGET_STATS_OPTION(options),
-    {FIELD(offset_coef), .type = TW_OPTION_REALS, .value = "LIST",
-     .doc = "The coefficients of the offset() statistics, in order. -Inf forbids what one counts."},
-    {FIELD(no_loglik), .type = TW_OPTION_FLAG, .doc = "Skip the log-likelihood, AIC and BIC."},
-    {FIELD(start), .type = TW_OPTION_STRING, .value = "FIT",
-     .doc = "Start from a saved fit's coefficients, matched by name. New terms start at 0."},
-    {FIELD(time_limit), .type = TW_OPTION_REAL, .value = "SECONDS", .least = 0.001, .most = 1e9,
-     .doc = "Stop after this long. A fit that has not converged by then is exit 3."},
-    {FIELD(mc_error), .type = TW_OPTION_REAL, .value = "SHARE", .initial = "0.03", .least = 0.001,
-     .most = 0.3, .doc = "The largest Monte Carlo error of a coefficient, in standard errors."},
-    {FIELD(max_t_ratio), .type = TW_OPTION_REAL, .value = "T", .initial = "0.1", .least = 0.005, .most = 0.3,
-     .doc = "Converged means every t-ratio under this, on 4/T^2 fresh effective draws."},
-    {FIELD(loglik_error), .type = TW_OPTION_REAL, .value = "UNITS", .least = 0.001, .most = 1000,
-     .doc =
-         "The largest Monte Carlo error of the log-likelihood. By default 0.05, or a fiftieth of the root of "
-         "the gain over the dyad-independent terms if that is more."},
-    TW_SURVEY_OPTIONS(options),
-    TW_IMPUTE_OPTION(options),
-    {0},
-};
+    FIT_OPTIONS, TW_TARGET_STATS_OPTION(options), TW_SURVEY_OPTIONS(options), {0}};
+static const tw_option TEMPORAL_OPTIONS[] = {FIT_OPTIONS, TW_IMPUTE_OPTION(options), {0}};
 
 static tw_status read_start(const tw_request *request, const tw_model *model, const tw_survey_problem *sample,
                             const char *path, const double **out, tw_error *err)
@@ -289,6 +290,7 @@ const tw_command tw_ergm_command = {
            "until "
            "it has converged and needs no tuning. A model that is degenerate or has no finite estimate is "
            "exit 3.\n"
+           "On groups it fits one model to them all, with the statistics summed. "
            "On an egocentric sample it fits the sample's targets, with design-based standard errors.\n"
            "The result has the table coefficients, and the values converged, loglik, loglik_mc_error, aic, "
            "bic and "
@@ -318,7 +320,7 @@ const tw_command tw_tergm_command = {
     .example = "tiewise tergm samplk \"Form(~edges + mutual) + Persist(~edges + mutual)\" --seed 1",
     .plot = "the coefficients, with 95% intervals",
     .shared = TW_TAKES_DATA | TW_TAKES_SEED | TW_FITS | TW_TAKES_EACH,
-    .options = OPTIONS,
+    .options = TEMPORAL_OPTIONS,
     .options_size = sizeof(options),
     .run = run_ergm,
     .show = tw_show_fit,

@@ -45,7 +45,7 @@ static tw_status group_nodes(tw_arena *arena, const tw_view *view, const char *n
 
 static tw_status check_size(const tw_model *model, const tw_prediction_layout *layout, tw_error *err)
 {
-    const double dyads = (double)tw_frame_dyads(model->view.frame);
+    const double dyads = (double)tw_view_dyads(&model->view);
     const double rows = layout->all ? dyads : fmin((double)layout->top, dyads);
     if (rows > MOST_ROWS) {
         return tw_fail(err, TW_BAD_INPUT,

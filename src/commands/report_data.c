@@ -25,7 +25,8 @@ static void write_counts(tw_text *page, const tw_saved_fit *saved, const tw_tabl
     const double density = first_of(waves, "density");
     tw_page_table table = tw_page_table_open(page, headings, 1U << 1);
     add_row(&table, "Nodes", tw_result_get_number(saved->result, "nodes"), 0);
-    if (saved->model != NULL && saved->model->view.frame.first_mode > 0) {
+    if (saved->model != NULL && saved->model->view.frame.first_mode > 0 &&
+        isnan(tw_result_get_number(saved->result, "transitions"))) {
         add_row(&table, "Nodes in the first mode", saved->model->view.frame.first_mode, 0);
     }
     add_row(&table, "Ties", tw_result_get_number(saved->result, "ties"), 0);
@@ -46,6 +47,20 @@ static void write_kind(tw_text *page, const tw_saved_fit *saved)
     const char *kind = tw_result_get_number(saved->result, "two_mode") == 1   ? "two-mode"
                        : tw_result_get_number(saved->result, "directed") == 1 ? "directed"
                                                                               : "undirected";
+    const double groups = tw_result_get_number(saved->result, "group_count");
+    const double transitions = tw_result_get_number(saved->result, "transitions");
+    if (transitions > 0) {
+        tw_page_element(
+            page, "p",
+            "The model is temporal: it is of %.0f transition%s, each of a wave given the one before it. "
+            "The figures below are over all those later waves.",
+            transitions, transitions == 1 ? "" : "s");
+    }
+    if (groups > 0) {
+        tw_page_element(page, "p",
+                        "The data are %.0f groups, taken as independent networks with the same coefficients.",
+                        groups);
+    }
     tw_page_element(page, "p", "The %s network “%s”%s%s.", kind, network != NULL ? network : "ties",
                     has_waves ? ", at wave " : "", has_waves ? tw_number_name(wave).text : "");
 }

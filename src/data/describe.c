@@ -68,7 +68,7 @@ tw_status tw_describe_waves(const tw_view *views, size_t count, tw_result *resul
         TW_CHECK(count_isolates_and_mutual(&views[w], &isolates, &mutual));
         const double row[] = {(double)views[w].wave + 1,
                               ties,
-                              share(ties, (double)tw_frame_dyads(frame) - missing),
+                              share(ties, (double)tw_view_dyads(&views[w]) - missing),
                               (frame.directed ? 1 : 2) * ties / frame.size,
                               missing,
                               isolates,

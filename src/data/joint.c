@@ -35,29 +35,6 @@ const tw_joint_part *tw_joint_part_of(const tw_joint *joint, tw_node node)
     return part;
 }
 
-tw_status tw_joint_visit_nets(const tw_joint *joint, const tw_net *whole,
-                              tw_status (*visit)(void *context, const tw_net *own), void *context)
-{
-    tw_status status = TW_OK;
-    tw_arena scratch = {0};
-    tw_net *net = NULL;
-    tw_ties all = {0};
-    TW_TRY(tw_net_status(whole));
-    TW_TRY(tw_net_list_ties(&scratch, whole, &all));
-    for (const tw_joint_part *part = joint->parts; part < joint->parts + joint->count; part++) {
-        tw_ties own = {0};
-        TW_TRY(tw_part_slice(&scratch, part, all, &own));
-        TW_TRY(tw_net_from_ties(part->view.frame, own, &net));
-        TW_TRY(visit(context, net));
-        tw_net_free(net);
-        net = NULL;
-    }
-done:
-    tw_net_free(net);
-    tw_arena_free(&scratch);
-    return status;
-}
-
 static size_t count_before(tw_ties ties, tw_node from)
 {
     size_t low = 0;
@@ -84,6 +61,13 @@ tw_status tw_part_slice(tw_arena *arena, const tw_joint_part *part, tw_ties whol
     }
     *out = own;
     return TW_OK;
+}
+
+tw_status tw_part_view(tw_arena *arena, const tw_joint_part *part, const tw_view *whole, tw_view *out)
+{
+    *out = part->view;
+    TW_CHECK(tw_part_slice(arena, part, whole->ties, &out->ties));
+    return tw_part_slice(arena, part, whole->missing, &out->missing);
 }
 
 tw_status tw_part_append(tw_arena *arena, const tw_joint_part *part, tw_ties own, tw_ties *whole,

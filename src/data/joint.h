@@ -60,12 +60,11 @@ static inline tw_tie tw_part_own_tie(const tw_joint_part *part, tw_tie whole)
 /* Of a node that is not in a second mode. */
 const tw_joint_part *tw_joint_part_of(const tw_joint *joint, tw_node node);
 
-/* Calls `visit` with each part's share of a network of the whole. */
-tw_status tw_joint_visit_nets(const tw_joint *joint, const tw_net *whole,
-                              tw_status (*visit)(void *context, const tw_net *own), void *context);
-
 /* A part's share of sorted ties of the whole, in its own numbering. */
 tw_status tw_part_slice(tw_arena *arena, const tw_joint_part *part, tw_ties whole, tw_ties *out);
+
+/* Its view, with its share of the ties and missing dyads of a view of the whole. */
+tw_status tw_part_view(tw_arena *arena, const tw_joint_part *part, const tw_view *whole, tw_view *out);
 
 /* Appends a part's ties to those of the parts before it. */
 tw_status tw_part_append(tw_arena *arena, const tw_joint_part *part, tw_ties own, tw_ties *whole,

@@ -37,6 +37,10 @@ typedef struct {
     unsigned channels;    /* 1 << channel for those in use */
     unsigned row_mask[2]; /* a bit for each word of the shapes in use, for rows of one word and of four */
     double *reciprocals;  /* of each possible degree */
+    /* Of a transition between waves: the earlier ties, which have odds of their own that no kind of pair
+     * shows. Half of the channel TW_BY_ODDS proposes them. The net is NULL if there are none. */
+    tw_ties recalled;
+    const tw_net *recalled_net;
     /* On a network too large for the cache, steps ask ahead for their nodes' entries in these. */
     bool large;
     const int32_t *node_arrays[TW_MOST_NODE_ARRAYS];

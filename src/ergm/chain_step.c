@@ -95,6 +95,9 @@ TW_INLINE void prefetch_ahead(const tw_chain *chain, size_t slot)
 
 TW_INLINE tw_tie propose_by_odds(tw_chain *chain, uint64_t bits, form is)
 {
+    if (is.general && chain->plan->recalled_net != NULL && tw_pick(&bits, 2) != 0) {
+        return chain->plan->recalled.items[tw_pick(&bits, chain->plan->recalled.count)];
+    }
     if (TW_RARELY(chain->candidates_left == 0)) {
         draw_candidates(chain);
     }
@@ -219,6 +222,21 @@ TW_INLINE double find_partners(tw_chain *chain, const double *shares, tw_tie dya
     return chance;
 }
 
+/* The chance that the channel TW_BY_ODDS proposes the dyad, were its tie absent. */
+TW_INLINE double chance_by_odds(const tw_chain *chain, size_t kind, tw_tie dyad, bool present, bool general)
+{
+    const tw_plan *plan = chain->plan;
+    double chance = chain->odds[kind].chance;
+    if (general && chain->by_openings) {
+        chance *= tw_openings_focus(&chain->openings, dyad, present);
+    }
+    if (general && plan->recalled_net != NULL) {
+        chance =
+            (chance + tw_net_has(plan->recalled_net, dyad.from, dyad.to) / (double)plan->recalled.count) / 2;
+    }
+    return chance;
+}
+
 void tw_chain_chances(tw_chain *chain, tw_tie tie, double chances[TW_CHANNELS])
 {
     const double others = fmax((double)chain->net->ties - 1, 1);
@@ -228,8 +246,8 @@ void tw_chain_chances(tw_chain *chain, tw_tie tie, double chances[TW_CHANNELS])
         const bool used = chain->plan->channels >> channel & 1;
         chances[channel] = used ? find_partners(chain, alone, tie, chain->net->frame.directed) / others : 0;
     }
-    chances[TW_BY_ODDS] = chain->odds[tw_pairs_kind(&chain->plan->pairs, tie.from, tie.to)].chance;
-    chances[TW_BY_ODDS] *= chain->by_openings ? tw_openings_focus(&chain->openings, tie, true) : 1;
+    chances[TW_BY_ODDS] =
+        chance_by_odds(chain, tw_pairs_kind(&chain->plan->pairs, tie.from, tie.to), tie, true, true);
 }
 
 TW_INLINE double dependent_log_odds(tw_chain *chain, tw_tie dyad, int present)
@@ -280,10 +298,8 @@ TW_INLINE bool accepts(tw_chain *chain, tw_tie dyad, int present, double uniform
         log_odds = tw_log_odds(pairs->stride, chain->coefficients, pair_gains);
     }
     const double empty_slots = (double)(chain->room - others);
-    double by_odds = empty_slots * chain->shares[TW_BY_ODDS] * chain->odds[kind].chance;
-    if (is.general && chain->by_openings) {
-        by_odds *= tw_openings_focus(&chain->openings, dyad, present);
-    }
+    const double by_odds =
+        empty_slots * chain->shares[TW_BY_ODDS] * chance_by_odds(chain, kind, dyad, present, is.general);
     const double slots_a_tie = empty_slots / (double)(others + (others == 0));
     const double hastings = by_odds + slots_a_tie * find_partners(chain, chain->shares, dyad, is.directed);
     log_odds += dependent_log_odds(chain, dyad, present);
@@ -372,7 +388,7 @@ STEPPER(run_general_directed, .directed = true, .general = true)
 
 static tw_status run_block(tw_chain *chain, size_t steps)
 {
-    const bool general = chain->limited || chain->plan->large;
+    const bool general = chain->limited || chain->plan->large || chain->plan->recalled_net != NULL;
     if (chain->net->frame.directed) {
         return general ? run_general_directed(chain, steps) : run_directed(chain, steps);
     }

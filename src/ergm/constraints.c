@@ -1,6 +1,7 @@
 #include "ergm/constraints.h"
 
 #include "base/index.h"
+#include "ergm/joint_constraints.h"
 
 int32_t tw_constraints_largest_cap(const tw_constraints *self, tw_frame frame, tw_side side)
 {
@@ -17,6 +18,9 @@ int32_t tw_constraints_largest_cap(const tw_constraints *self, tw_frame frame, t
 tw_status tw_constraints_part(tw_arena *arena, const tw_constraints *self, bool holding,
                               const tw_constraints **out)
 {
+    if (self != NULL && self->joint != NULL) {
+        return tw_joint_constraints_part(arena, self, holding, out);
+    }
     tw_constraints *part = NULL;
     *out = NULL;
     if (holding ? !tw_constraints_hold_any(self) : !tw_constraints_couple(self)) {
@@ -122,6 +126,9 @@ static uint64_t hash_dyads(uint64_t kind, const tw_net *dyads)
 
 uint64_t tw_constraints_fingerprint(const tw_constraints *self, tw_frame frame)
 {
+    if (self->joint != NULL) {
+        return tw_joint_constraints_fingerprint(self);
+    }
     const int32_t *const parts[] = {self->most[TW_OUT], self->most[TW_IN], self->least[TW_OUT],
                                     self->least[TW_IN], self->group_of,    self->block_of};
     uint64_t hash = hash_arrays(0, parts, TW_COUNT(parts), frame);

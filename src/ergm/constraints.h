@@ -50,6 +50,11 @@ struct tw_constraints {
     /* The first constraint that says more than `most` and `held_groups` do, as typed; else NULL. Code that
      * reads only those must refuse it. */
     const char *beyond_caps_and_blocks;
+
+    /* Those of a joint model are its parts' own, and above only say what kind they are. */
+    const tw_joint *joint;
+    const tw_constraints **parts;
+    bool parts_couple;
 };
 
 /* They live in the arena. A source that is NULL, blank or "." gives NULL, which all below accept. Ties that
@@ -81,7 +86,7 @@ TW_INLINE bool tw_constraints_list_dyads(const tw_constraints *self)
 /* Whether they hold dyads by more than groups. */
 TW_INLINE bool tw_constraints_hold_finely(const tw_constraints *self)
 {
-    return self != NULL && (self->block_of != NULL || tw_constraints_list_dyads(self));
+    return self != NULL && (self->joint != NULL || self->block_of != NULL || tw_constraints_list_dyads(self));
 }
 
 TW_INLINE bool tw_constraints_hold_any(const tw_constraints *self)
@@ -100,7 +105,7 @@ TW_INLINE bool tw_constraints_couple(const tw_constraints *self)
 {
     return self != NULL &&
            (self->most[TW_OUT] != NULL || self->most[TW_IN] != NULL || self->least[TW_OUT] != NULL ||
-            self->least[TW_IN] != NULL || self->quota_count > 0 || self->keeps_ties);
+            self->least[TW_IN] != NULL || self->quota_count > 0 || self->keeps_ties || self->parts_couple);
 }
 
 TW_INLINE bool tw_constraints_hold(const tw_constraints *self, tw_node i, tw_node j)

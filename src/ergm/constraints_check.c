@@ -1,6 +1,8 @@
 /* Names the nodes whose ties break a bound. */
 #include "ergm/constraints.h"
 
+#include "ergm/joint_constraints.h"
+
 enum { MOST_NAMED = 5 };
 
 typedef struct {
@@ -59,6 +61,9 @@ static void check_quota(checker *self, const tw_quota *quota)
 
 tw_status tw_constraints_check(const tw_constraints *self, const tw_view *view, tw_error *err)
 {
+    if (self != NULL && self->joint != NULL) {
+        return tw_joint_constraints_check(self, view, err);
+    }
     if (!tw_constraints_couple(self)) {
         return TW_OK;
     }

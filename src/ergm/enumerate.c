@@ -325,6 +325,11 @@ tw_status tw_enumerate(const tw_model *model, const double *coefficients, tw_run
                        tw_error *err)
 {
     const int64_t dyads = tw_frame_dyads(model->view.frame);
+    if (model->view.joint != NULL) {
+        return tw_fail(
+            err, TW_BAD_INPUT,
+            "The exact distribution is for one network. 'tiewise simulate' draws from that of several.");
+    }
     if (dyads > TW_MOST_ENUMERATED_DYADS) {
         return tw_fail(
             err, TW_BAD_INPUT,

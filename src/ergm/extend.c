@@ -4,6 +4,7 @@
 
 #include "base/algebra.h"
 #include "ergm/dyads.h"
+#include "ergm/joint_constraints.h"
 #include "ergm/sampler.h"
 
 /* A statistic with less of its sum of squares left after some others is their combination. */
@@ -56,7 +57,8 @@ tw_status tw_ergm_replicator(const tw_model *model, const tw_fit *fit, const tw_
 {
     *out = (tw_replicator){.fit = fit,
                            .missing = model->view.missing,
-                           .monitor = {extended->count, extended->names, measure_statistics, extended}};
+                           .monitor = {extended->count, extended->names, measure_statistics, extended},
+                           .joint = model->view.joint};
     TW_CHECK(tw_net_from_ties(model->view.frame, model->view.ties, &out->observed));
     return tw_ergm_simulator_new(model, run, &out->simulator);
 }
@@ -74,8 +76,7 @@ typedef struct {
 static tw_status add_gains(void *context, const tw_dyad_group *group)
 {
     gain_sums *sums = context;
-    if (group->state == TW_DYAD_MISSING ||
-        tw_constraints_hold(sums->constraints, group->example.from, group->example.to)) {
+    if (group->state == TW_DYAD_MISSING || tw_dyad_is_held(sums->constraints, group->example)) {
         return TW_OK;
     }
     double weight = group->count;

@@ -1,5 +1,7 @@
 #include "ergm/holds.h"
 
+#include "ergm/joint_constraints.h"
+
 #include <stdlib.h>
 
 static tw_status make_set(tw_arena *arena, tw_frame frame, tw_ties dyads, const tw_net **out)
@@ -168,6 +170,9 @@ tw_status tw_hold_dyads(tw_arena *arena, tw_constraints *self, tw_frame frame, t
 
 tw_status tw_model_given_observed(tw_arena *arena, const tw_model *model, const tw_model **out)
 {
+    if (model->view.joint != NULL) {
+        return tw_joint_given_observed(arena, model, out);
+    }
     tw_model *given = NULL;
     tw_constraints *constraints = NULL;
     TW_CHECK(TW_NEW(arena, given, 1));

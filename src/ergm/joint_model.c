@@ -3,8 +3,9 @@
 #include <math.h>
 
 #include "ergm/curve.h"
-#include "ergm/terms/sharing.h"
+#include "ergm/joint_constraints.h"
 #include "ergm/strands.h"
+#include "ergm/terms/sharing.h"
 
 /* Parts times statistics: each part keeps its own names and bounds, and each chain its totals. */
 static const double MOST_PART_STATISTICS = 1e6;
@@ -140,8 +141,7 @@ tw_status tw_joint_model_new(tw_arena *arena, const tw_view *view, const char *f
     *whole = *models[0];
     whole->view = *view;
     whole->view.joint = joint;
-    TW_CHECK(whole->constraints == NULL ? TW_OK
-                                        : tw_fail(err, TW_BAD_INPUT, "--constraints are for one network."));
+    TW_CHECK(tw_joint_constraints(arena, joint, models, &whole->constraints));
     for (size_t p = 1; p < joint->count; p++) {
         TW_CHECK(require_alike(models[0], models[p], err));
         whole->reach = models[p]->reach < whole->reach ? models[p]->reach : whole->reach;
@@ -160,10 +160,9 @@ tw_status tw_model_part(tw_arena *arena, const tw_model *whole, size_t part, con
     tw_model *model = NULL;
     TW_CHECK(TW_NEW(arena, model, 1));
     *model = *whole;
-    model->view = own->view;
+    model->constraints = whole->constraints != NULL ? whole->constraints->parts[part] : NULL;
     model->shapes = 0;
-    TW_CHECK(tw_part_slice(arena, own, whole->view.ties, &model->view.ties));
-    TW_CHECK(tw_part_slice(arena, own, whole->view.missing, &model->view.missing));
+    TW_CHECK(tw_part_view(arena, own, &whole->view, &model->view));
     TW_CHECK(TW_NEW(arena, model->terms, whole->term_count));
     for (size_t t = 0; t < whole->term_count; t++) {
         const tw_term *sum = &whole->terms[t];
@@ -246,7 +245,8 @@ tw_status tw_joint_dyads_visit(const tw_model *model, const int *labels, tw_dyad
         size_t count = 0;
         TW_TRY(tw_model_strands(&scratch, part, strands, &count));
         for (const tw_strand *strand = strands; strand < strands + count; strand++) {
-        TW_TRY(tw_dyads_visit(strand->model, own, renumber, &(relay){part->view.part, strand, visit, context}, run));
+            TW_TRY(tw_dyads_visit(strand->model, own, renumber,
+                                  &(relay){part->view.part, strand, visit, context}, run));
         }
         tw_arena_free(&scratch);
     }

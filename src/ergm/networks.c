@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ergm/joint_constraints.h"
 #include "ergm/sampler.h"
 #include "infer/sample.h"
 
@@ -10,6 +11,9 @@ enum { FIRST_LOOK = 24, SETTLED_ESS = 8, MOST_SWEEPS = 20000 };
 
 tw_status tw_ergm_allowed_start(tw_arena *arena, const tw_model *model, const tw_model **out, tw_error *err)
 {
+    if (model->view.joint != NULL) {
+        return tw_joint_allowed_start(arena, model, out, err);
+    }
     const tw_ties given = model->view.ties;
     *out = model;
     if (tw_constraints_check(model->constraints, &model->view, err) == TW_OK) {

@@ -37,7 +37,7 @@ static tw_status estimate_cost(tw_arena *arena, const tw_prediction *prediction,
     for (size_t t = 0; t < view->ties.count; t++) {
         near += 1 + degrees[view->ties.items[t].from]++ + degrees[view->ties.items[t].to]++;
     }
-    const double dyads = (double)tw_frame_dyads(view->frame);
+    const double dyads = (double)tw_view_dyads(view);
     const bool by_type =
         prediction->classes.count < (size_t)view->frame.size && prediction->classes.count <= FEW_CLASSES;
     *out = dyads + CHANGE_COST * (by_type ? fmin(dyads, 2 * near) : dyads);
@@ -96,6 +96,7 @@ tw_status tw_predict_unconditional(tw_arena *arena, const tw_model *model, const
     out->by_frequency = cost * (double)draws > AFFORDABLE;
     /* Held ties tell apart nodes that are otherwise alike. */
     TW_CHECK(tw_model_with_held_ties(arena, model, &bare));
-    const bool pooled = out->classes.count <= MOST_POOLED_CLASSES && bare->view.ties.count == 0;
+    const bool pooled =
+        model->view.joint == NULL && out->classes.count <= MOST_POOLED_CLASSES && bare->view.ties.count == 0;
     return pooled ? pool_classes(arena, out, run) : TW_OK;
 }

@@ -8,6 +8,7 @@
 #include "base/algebra.h"
 #include "base/index.h"
 #include "ergm/dyads.h"
+#include "ergm/predict_joint.h"
 
 enum {
     MOST_TYPES = 1024,     /* type 0 is for the nodes past these, and is never remembered */
@@ -216,6 +217,9 @@ static tw_status visit_blocks(job *self, tw_row_visitor visit, void *context)
 
 tw_status tw_predict_rows(const tw_prediction *prediction, tw_row_visitor visit, void *context, tw_run *run)
 {
+    if (prediction->model->view.joint != NULL) {
+        return tw_joint_predict_rows(prediction, visit, context, run);
+    }
     tw_status status = TW_OK;
     tw_arena arena = {0};
     const tw_frame frame = prediction->model->view.frame;

@@ -6,6 +6,7 @@
 #include "base/algebra.h"
 #include "base/text.h"
 #include "ergm/dyads.h"
+#include "ergm/predict_joint.h"
 
 typedef struct {
     double probability;
@@ -38,6 +39,7 @@ typedef struct {
     double *states;  /* NULL in the plain table of all dyads, which may have millions of rows */
     double *changes; /* by row, then statistic; NULL without them */
     tw_toggle toggle;
+    tw_tie *dyads; /* by row, under a joint model; else NULL */
 } writer;
 
 static cell *cell_of(const writer *self, tw_tie dyad)
@@ -75,6 +77,7 @@ static tw_status start_ties(tw_arena *arena, writer *self, size_t rows, bool cha
         TW_CHECK(tw_toggle_new(arena, model, &self->toggle));
         TW_CHECK(TW_NEW(arena, self->changes, rows * model->count));
     }
+    TW_CHECK(model->view.joint != NULL ? TW_NEW(arena, self->dyads, rows) : TW_OK);
     self->table = table;
     return TW_OK;
 }
@@ -86,7 +89,7 @@ static void describe_tie(writer *self, size_t row, tw_tie dyad)
                                                             tw_tie_compare) == NULL)) {
         self->states[row] = tw_net_has(self->observed, dyad.from, dyad.to);
     }
-    if (self->changes != NULL) {
+    if (self->changes != NULL && self->dyads == NULL) {
         double *gain = self->changes + row * self->model->count;
         tw_model_change(self->model, self->observed, dyad.from, dyad.to, &self->toggle, gain);
     }
@@ -105,6 +108,9 @@ static void write_stretch(writer *self, tw_tie first, tw_node count, const doubl
     memcpy(self->probabilities + row, probabilities, (size_t)count * sizeof *probabilities);
     for (tw_node k = 0; self->states != NULL && k < count; k++) {
         describe_tie(self, row + (size_t)k, (tw_tie){first.from, first.to + k});
+    }
+    for (tw_node k = 0; self->dyads != NULL && k < count; k++) {
+        self->dyads[row + (size_t)k] = (tw_tie){first.from, first.to + k};
     }
     self->row += (size_t)count;
 }
@@ -177,7 +183,7 @@ static tw_status add_row(void *context, tw_node from, tw_node first, const doubl
         add_stretch(self, from, first, from, probabilities);
         first = from + 1;
     }
-    add_stretch(self, from, first, self->model->view.frame.size, probabilities);
+    add_stretch(self, from, first, tw_view_row_end(&self->model->view, from), probabilities);
     return TW_OK;
 }
 
@@ -242,7 +248,7 @@ static tw_status write_groups(const writer *self, tw_result *result)
 
 static tw_status write_mean(const writer *self, tw_result *result)
 {
-    const double dyads = (double)tw_frame_dyads(self->model->view.frame);
+    const double dyads = (double)tw_view_dyads(&self->model->view);
     double sum = 0;
     for (size_t c = 0; c < self->by.count * self->by.count; c++) {
         sum += self->cells[c].probability;
@@ -254,7 +260,7 @@ static tw_status write_mean(const writer *self, tw_result *result)
 static tw_status write_ties(tw_arena *arena, writer *self, const tw_prediction_layout *layout, tw_run *run,
                             tw_result *result)
 {
-    const size_t dyads = (size_t)tw_frame_dyads(self->model->view.frame);
+    const size_t dyads = (size_t)tw_view_dyads(&self->model->view);
     self->top = layout->top < dyads ? layout->top : dyads;
     self->to_beat = -1;
     TW_CHECK(TW_NEW(arena, self->candidates, 2 * self->top));
@@ -267,6 +273,9 @@ static tw_status write_ties(tw_arena *arena, writer *self, const tw_prediction_l
             write_stretch(self, self->candidates[c].dyad, 1, &self->candidates[c].probability);
         }
     }
+    TW_CHECK(self->dyads != NULL
+                 ? tw_joint_describe_dyads(self->model, self->dyads, self->table, self->changes)
+                 : TW_OK);
     if (self->changes == NULL) {
         return TW_OK;
     }

@@ -1,5 +1,6 @@
 #include "ergm/sampler.h"
 
+#include "data/joint.h"
 #include "ergm/joint_sampler.h"
 #include "ergm/score.h"
 #include "ergm/terms/degree.h"
@@ -171,6 +172,18 @@ static tw_status sort_ties(tw_arena *arena, const tw_model *model, tw_plan *plan
     return TW_OK;
 }
 
+static tw_status recall_earlier_ties(tw_arena *arena, const tw_view *view, tw_plan *plan)
+{
+    tw_net *net = NULL;
+    if (view->part != NULL && view->part->previous.count > 0) {
+        TW_CHECK(tw_net_from_ties(view->frame, view->part->previous, &net));
+        tw_arena_adopt(arena, &net->arena);
+        plan->recalled = view->part->previous;
+        plan->recalled_net = net;
+    }
+    return TW_OK;
+}
+
 static tw_status make_plan(tw_arena *arena, const tw_model *model, tw_run *run, tw_plan *plan)
 {
     const tw_node nodes = model->view.frame.size;
@@ -184,6 +197,7 @@ static tw_status make_plan(tw_arena *arena, const tw_model *model, tw_run *run, 
     }
     TW_CHECK(sort_ties(arena, model, plan));
     TW_CHECK(tw_pairs_new(arena, model, &plan->pairs));
+    TW_CHECK(recall_earlier_ties(arena, &model->view, plan));
     list_node_arrays(model, plan);
     return take_dependent_terms(arena, model, plan);
 }

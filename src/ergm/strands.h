@@ -1,8 +1,8 @@
 /* A joint model as independent networks to draw, or to go through dyad by dyad.
  *
- * A strand is usually a part. But where formation and persistence are separable (Krivitsky and Handcock 2014),
- * a transition is two: the union of its waves with the earlier ties held, and their intersection with all
- * else held. Each is then an ordinary ERGM, with the proposals and short cuts of one. */
+ * A strand is usually a part. But where formation and persistence are separable (Krivitsky and Handcock
+ * 2014), a transition is two: the union of its waves with the earlier ties held, and their intersection with
+ * all else held. Each is then an ordinary ERGM, with the proposals and short cuts of one. */
 #ifndef TW_ERGM_STRANDS_H
 #define TW_ERGM_STRANDS_H
 

@@ -1,5 +1,7 @@
 #include "infer/gof.h"
 
+#include "data/joint_measures.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -12,6 +14,8 @@ typedef struct {
     tw_entries *entries; /* by statistic, then chain */
     tw_arena arenas[TW_CHAINS];
     tw_measurer *measurers[TW_CHAINS];
+    const tw_joint *joint;
+    int64_t *sums[TW_CHAINS];
 } collector;
 
 static tw_status measure_network(collector *self, int chain, size_t network, const tw_net *net)
@@ -19,7 +23,8 @@ static tw_status measure_network(collector *self, int chain, size_t network, con
     for (size_t s = 0; s < self->count; s++) {
         tw_histogram found = {0};
         if (self->statistics[s].count == 0) {
-            TW_CHECK(tw_measure_net(self->measurers[chain], net, self->statistics[s].measure, &found));
+            TW_CHECK(tw_joint_measure(self->joint, self->measurers[chain], net, self->statistics[s].measure,
+                                      self->sums[chain], &found));
         }
         tw_entries *entries = &self->entries[s * TW_CHAINS + (size_t)chain];
         for (size_t bin = 0; bin < found.bins; bin++) {
@@ -157,13 +162,15 @@ tw_status tw_gof(tw_arena *arena, const tw_replicator *replicator, const tw_gof_
 {
     tw_status status = TW_OK;
     tw_arena scratch = {0};
-    collector self = {.statistics = statistics, .count = count, .own = replicator->fit->count};
+    collector self = {
+        .statistics = statistics, .count = count, .own = replicator->fit->count, .joint = replicator->joint};
     tw_replicates replicates = {0};
     tw_span matched = {0};
     const size_t fewest = replicator->fit->count + TW_SPARE_NETWORKS;
     TW_TRY(TW_NEW(&scratch, self.entries, count * TW_CHAINS));
     for (int chain = 0; chain < TW_CHAINS; chain++) {
         TW_TRY(tw_measurer_new(replicator->observed->frame, run, &self.measurers[chain]));
+        TW_TRY(TW_NEW(&scratch, self.sums[chain], (size_t)replicator->observed->frame.size + TW_TRIAD_TYPES));
     }
     TW_TRY(measure_network(&self, 0, 0, replicator->observed));
     TW_TRY(tw_replicate(&scratch, replicator, draws > fewest ? draws : fewest, measure_draw, &self, run,

@@ -20,6 +20,7 @@ typedef struct {
     tw_net *observed;
     tw_ties missing; /* sorted */
     tw_monitor monitor;
+    const struct tw_joint *joint; /* if a network is several side by side; else NULL */
 } tw_replicator;
 
 /* Frees the simulator and the network. Accepts {0}. */

@@ -21,7 +21,9 @@ def write_panels(folder, panels, more=""):
     """`panels` has each group's list of waves. With one group, there is no group_by."""
     folder.mkdir()
     nodes = [
-        f"{name}{i},{name},{team(i)},{age(i)}\n" for name, waves in panels.items() for i in range(waves[0].size)
+        f"{name}{i},{name},{team(i)},{age(i)}\n"
+        for name, waves in panels.items()
+        for i in range(waves[0].size)
     ]
     (folder / "nodes.csv").write_text("id,room,team,age\n" + "".join(nodes))
     first = next(iter(panels.values()))

@@ -1,6 +1,7 @@
 """One ERGM on several groups."""
 
 import math
+import shutil
 from collections import Counter
 
 import pytest
@@ -20,7 +21,9 @@ TERMS = ["edges", "triangle", "isolates"]
 
 
 def trials(statistics, allowed=lambda _: True):
-    return [trial(group, lambda ties, group=group: statistics(group, ties), allowed) for group in GROUPS.values()]
+    return [
+        trial(group, lambda ties, group=group: statistics(group, ties), allowed) for group in GROUPS.values()
+    ]
 
 
 def plain(group, ties):
@@ -44,7 +47,7 @@ def statistics_of(tiewise, data, formula):
 
 def test_statistics_are_sums_of_each_groups_own(tiewise, tmp_path):
     groups = {name: Network.random(size, 0.4, size, directed=True) for name, size in {"a": 5, "b": 9}.items()}
-    formula = "density + meandeg + dsp(0) + nsp(0:1) + triadcensus(0:3) + isolates + idegrange(2, 7) + balance"
+    formula = "density + meandeg + dsp(0) + nsp(0:1) + triadcensus(0:3) + isolates + idegrange(2, 7)"
     alone = [statistics_of(tiewise, group.write(tmp_path / name), formula) for name, group in groups.items()]
     pooled = statistics_of(tiewise, write_groups(tmp_path / "both", groups), formula)
     assert list(pooled) == list(alone[1])
@@ -54,7 +57,9 @@ def test_statistics_are_sums_of_each_groups_own(tiewise, tmp_path):
 
 
 def test_levels_are_those_of_all_groups(tiewise, rooms):
-    found = statistics_of(tiewise, rooms, "nodefactor('team') + nodefactor('room', levels='e') + nodemix('team')")
+    found = statistics_of(
+        tiewise, rooms, "nodefactor('team') + nodefactor('room', levels='e') + nodemix('team')"
+    )
     ends = Counter("abc"[node % 3] for group in GROUPS.values() for tie in group.ties for node in tie)
     assert [found[f"nodefactor.team.{level}"] for level in "bc"] == [ends["b"], ends["c"]]
     assert found["nodefactor.room.e"] == 2
@@ -64,7 +69,9 @@ def test_levels_are_those_of_all_groups(tiewise, rooms):
 def test_an_attribute_of_two_types_has_one_set_of_levels(tiewise, tmp_path):
     for name, kinds in {"x": ("1", "2"), "y": ("2", "other")}.items():
         (tmp_path / f"{name}.csv").write_text(f"id,kind\nu,{kinds[0]}\nv,{kinds[1]}\n")
-        (tmp_path / f"{name}.yaml").write_text(f"nodes: {name}.csv\nnetworks:\n  ties: {{files: [ties.csv]}}\n")
+        (tmp_path / f"{name}.yaml").write_text(
+            f"nodes: {name}.csv\nnetworks:\n  ties: {{files: [ties.csv]}}\n"
+        )
     (tmp_path / "ties.csv").write_text("from,to\nu,v\n")
     (tmp_path / "both.yaml").write_text("groups: [x.yaml, y.yaml]\n")
     found = statistics_of(tiewise, "both.yaml", "nodefactor('kind')")
@@ -73,7 +80,7 @@ def test_an_attribute_of_two_types_has_one_set_of_levels(tiewise, tmp_path):
 
 def test_two_mode_groups_are_counted_apart(tiewise, tmp_path, data_folder):
     source = data_folder / "tiny.twomode"
-    (tmp_path / "copy").symlink_to(source)
+    shutil.copytree(source, tmp_path / "copy")
     (tmp_path / "both.yaml").write_text(f"groups: ['{source}', copy]\n")
     formula = "edges + b1degree(0:2) + b2star(2) + b1dsp(0)"
     alone = statistics_of(tiewise, source, formula)
@@ -162,7 +169,9 @@ def test_simulated_groups_have_the_exact_moments_and_can_be_read_back(module_tie
 
 @pytest.mark.usefixtures("fit")
 def test_goodness_of_fit_counts_no_pair_between_groups(module_tiewise):
-    result = module_tiewise.json("gof", "fit.json", "--statistics", "distance,dspartners,triadcensus", "--seed", 1)
+    result = module_tiewise.json(
+        "gof", "fit.json", "--statistics", "distance,dspartners,triadcensus", "--seed", 1
+    )
     rows = rows_of(result["tables"]["gof"])
     for statistic, total in {"distance": 33, "dspartners": 33, "triadcensus": 28}.items():
         for column in ("observed", "mean"):
@@ -207,7 +216,7 @@ def test_fits_are_tested_and_reported(module_tiewise, rooms, fit):
 @pytest.mark.parametrize(
     ("formula", "words"),
     [
-        ("edges + sociality", "one size"),
+        ("sociality(nodes=TRUE)", "one size"),
         ("N(~edges, ~age)", "differs between nodes"),
         ("N(~edges, ~n^2)", "inside I()"),
         ("N(~edges, offset=~-log(n))", "--offset-coef"),

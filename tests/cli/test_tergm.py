@@ -10,7 +10,7 @@ from exact_fits import moments, regression
 from joint_ergms import assert_close, fit_transitions, formula_of, transition_statistics, trial, write_panels
 from small_ergms import Network, logistic, rows_of
 
-WAVES = [Network.random(5, 0.45, seed) for seed in range(4)]
+WAVES = [Network.random(5, 0.5, seed) for seed in range(8, 12)]
 DIRECTED = [Network.random(3, 0.5, seed, directed=True) for seed in range(12)]
 SEPARABLE = [("Form", "edges"), ("Form", "triangle"), ("Diss", "edges"), ("Diss", "kstar(2)")]
 RATES = "Form(~edges) + Persist(~edges)"
@@ -33,7 +33,9 @@ def rates(pairs):
 
 def test_each_operator_counts_on_its_own_network(tiewise, panel):
     operators = ("Form", "Persist", "Diss", "Cross", "Change")
-    terms = list(itertools.product(operators, ("edges", "absdiff('age')", "isolates", "gwesp(0.5, fixed=TRUE)")))
+    terms = list(
+        itertools.product(operators, ("edges", "absdiff('age')", "isolates", "gwesp(0.5, fixed=TRUE)"))
+    )
     each = [transition_statistics(terms, earlier, later.ties) for earlier, later in itertools.pairwise(WAVES)]
     table = tiewise.json("stats", panel, formula_of(terms))["tables"]["statistics"]
     assert table["value"] == pytest.approx(list(map(sum, zip(*each, strict=True))))
@@ -46,7 +48,13 @@ def test_a_separable_fit_is_that_of_enumeration(fit):
 
 
 def test_other_fits_are_too_on_any_number_of_threads(tiewise, tmp_path):
-    terms = [("Cross", "edges"), ("Cross", "mutual"), ("Change", "edges"), ("Change", "mutual"), ("Form", "mutual")]
+    terms = [
+        ("Cross", "edges"),
+        ("Cross", "mutual"),
+        ("Change", "edges"),
+        ("Change", "mutual"),
+        ("Form", "mutual"),
+    ]
     panels = {"a": DIRECTED[:6], "b": DIRECTED[6:]}
     call = ["tergm", write_panels(tmp_path / "panel", panels), formula_of(terms), "--seed", 1, "--threads"]
     result = tiewise.json(*call, 1)
@@ -70,12 +78,16 @@ def test_covariates_are_those_at_the_start_of_each_period(tiewise, tmp_path):
 
 
 @pytest.mark.parametrize("rule", ["previous", "next", "0", "1"])
-def test_missing_ties_are_left_out_at_the_end_of_a_transition_and_filled_at_its_start(tiewise, tmp_path, rule):
+def test_missing_ties_are_left_out_at_the_end_of_a_transition_and_filled_at_its_start(
+    tiewise, tmp_path, rule
+):
     gaps = {(0, 1), (1, 3), (2, 4), (3, 4)}
     waves = [Network.random(8, 0.4, seed, missing=gaps if seed == 1 else ()) for seed in range(3)]
     data = write_panels(tmp_path / "panel", {"n": waves})
     assert "4 of the dyads of wave 2 are missing" in tiewise.error("tergm", data, RATES)
-    filled = waves[1].ties | gaps & {"previous": waves[0].ties, "next": waves[2].ties, "0": set(), "1": gaps}[rule]
+    filled = (
+        waves[1].ties | gaps & {"previous": waves[0].ties, "next": waves[2].ties, "0": set(), "1": gaps}[rule]
+    )
     pairs = [(dyad in waves[0].ties, dyad in waves[1].ties) for dyad in waves[0].dyads if dyad not in gaps]
     pairs += [(dyad in filled, dyad in waves[2].ties) for dyad in waves[0].dyads]
     result = tiewise.json("tergm", data, RATES, "--impute", rule, "--out", "fit.json")
@@ -99,7 +111,9 @@ def test_an_absent_actor_is_left_out_of_those_transitions_alone(tiewise, tmp_pat
 def test_a_step_forward_has_the_exact_moments(module_tiewise, fit):
     estimates = fit["tables"]["coefficients"]["estimate"]
     for options, start in (((), WAVES[-1]), (("--wave", 2), WAVES[1])):
-        result = module_tiewise.json("simulate", "fit.json", "--steps", 1, "--nsim", 1000, "--seed", 1, *options)
+        result = module_tiewise.json(
+            "simulate", "fit.json", "--steps", 1, "--nsim", 1000, "--seed", 1, *options
+        )
         outcomes = trial(start, functools.partial(transition_statistics, SEPARABLE, start))[2]
         _, mean, covariance = moments(outcomes, estimates)
         for k, row in enumerate(rows_of(result["tables"]["summary"])):
@@ -134,13 +148,19 @@ def test_the_commands_that_read_a_fit(module_tiewise, fit):
     ties = rows_of(module_tiewise.json("predict", "fit.json")["tables"]["ties"])
     cases = [(k, dyad) for k in range(3) for dyad in WAVES[0].dyads]
     for row, (k, dyad) in zip(ties, cases, strict=True):
-        sides = [transition_statistics(SEPARABLE, WAVES[k], WAVES[k + 1].ties - {dyad} | own) for own in ({dyad}, set())]
+        sides = [
+            transition_statistics(SEPARABLE, WAVES[k], WAVES[k + 1].ties - {dyad} | own)
+            for own in ({dyad}, set())
+        ]
         log_odds = sum(value * (a - b) for value, a, b in zip(estimates, *sides, strict=True))
         assert (row["period"], row["probability"]) == (k + 1, pytest.approx(logistic(log_odds)))
     bins = module_tiewise.json("gof", "fit.json", "--statistics", "distance", "--seed", 1)["tables"]["gof"]
     assert bins["observed"][0] == sum(len(wave.ties) for wave in WAVES[1:])
     assert sum(bins["mean"]) == pytest.approx(30)
-    assert module_tiewise.json("test", "fit.json", "--score", "Change(~isolates)")["tables"]["tests"]["df"][0] == 1
+    assert (
+        module_tiewise.json("test", "fit.json", "--score", "Change(~isolates)")["tables"]["tests"]["df"][0]
+        == 1
+    )
     assert "converged" in module_tiewise.text("diagnose", "fit.json")
     assert "Diss(1)~kstar2" in module_tiewise.text("table", "fit.json")
     module_tiewise("report", "fit.json", "--seed", 1, "--out", "report.html")

@@ -84,7 +84,8 @@ static tw_status weigh(tw_build *build, const tw_predictors *predictors, double 
     double *weights = NULL;
     TW_CHECK(TW_NEW(arena, weights, count));
     for (size_t w = 0; w < count; w++) {
-        weights[w] = share * VARIANTS[build->type->variant].sign * predictors->values[build->view->part->number * count + w];
+        weights[w] = share * VARIANTS[build->type->variant].sign *
+                     predictors->values[build->view->part->number * count + w];
     }
     if (count == 1 && weights[0] == 1) {
         return TW_OK;
@@ -140,11 +141,13 @@ bool tw_term_half(const tw_term *term, tw_half half, tw_term *out)
     return term->change == separable_change || term->reach == TW_READS_NO_TIES;
 }
 
-static tw_status add_halves(tw_build *build, const tw_predictors *predictors, const tw_term *inner, tw_term *term)
+static tw_status add_halves(tw_build *build, const tw_predictors *predictors, const tw_term *inner,
+                            tw_term *term)
 {
     const double *shares = VARIANTS[build->type->variant].shares;
     separable_term *self = NULL;
-    if (!build->view->part->joint->over_time || (shares[0] * shares[1] != 0 && inner->reach != TW_READS_NO_TIES)) {
+    if (!build->view->part->joint->over_time ||
+        (shares[0] * shares[1] != 0 && inner->reach != TW_READS_NO_TIES)) {
         return TW_OK;
     }
     TW_CHECK(TW_NEW(build->arena, self, 1));
@@ -185,7 +188,8 @@ static tw_status recount(const tw_term *term, const tw_net *net, double *out)
     tw_ties later = {0};
     tw_ties seen = {0};
     inner.first = 0;
-    TW_TRY(tw_model_of_terms(&scratch, &(tw_view){.frame = net->frame}, (tw_terms){&inner, 1, 1, inner.count}, &model));
+    TW_TRY(tw_model_of_terms(&scratch, &(tw_view){.frame = net->frame}, (tw_terms){&inner, 1, 1, inner.count},
+                             &model));
     TW_TRY(tw_net_list_ties(&scratch, net, &later));
     TW_TRY(tw_ties_unite(&scratch, later, self->previous, &seen));
     tw_ties_keep(&later, self->previous);
