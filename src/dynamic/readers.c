@@ -162,7 +162,7 @@ static bool means_the_same(const tw_part *fitted, const tw_part *bound, tw_node 
     bool same = fitted->term != NULL ? fitted->term->count == bound->term->count
                                      : fitted->constraints->group_count == bound->constraints->group_count;
     for (size_t s = 0; same && fitted->term != NULL && s < fitted->term->count; s++) {
-        same = strcmp(fitted->term->names[s], bound->term->names[s]) == 0;
+        same = strcmp(fitted->term->meanings[s], bound->term->meanings[s]) == 0;
     }
     for (tw_node person = 0; same && person < people; person++) {
         same = tw_parts_agree(fitted, person, bound, person);

@@ -213,7 +213,10 @@ tw_status tw_feasibility_targets(tw_arena *arena, const tw_model *model, const d
     TW_CHECK(TW_NEW(arena, copy, model->count));
     for (size_t k = 0; k < model->count; k++) {
         copy[k] = targets[k];
-        if (model->terms[model->term_of[k]].offset) {
+        const tw_term *term = &model->terms[model->term_of[k]];
+        if (term->preset != NULL) {
+            copy[k] = isinf(term->preset[k - term->first]) ? term->preset[k - term->first] : NAN;
+        } else if (term->offset) {
             copy[k] = wanted < offset_count && isinf(offsets[wanted]) ? offsets[wanted] : NAN;
             wanted++;
         }

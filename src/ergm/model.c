@@ -111,3 +111,15 @@ done:
     tw_arena_free(&scratch);
     return status;
 }
+
+tw_status tw_model_measure(const tw_model *model, const tw_net *net, double *out)
+{
+    tw_status status = TW_OK;
+    tw_arena scratch = {0};
+    tw_ties ties = {0};
+    TW_TRY(net != NULL ? tw_net_list_ties(&scratch, net, &ties) : TW_OK);
+    TW_TRY(tw_model_statistics(model, ties, NULL, out));
+done:
+    tw_arena_free(&scratch);
+    return status;
+}

@@ -36,6 +36,9 @@ tw_status tw_model_read(tw_arena *arena, const tw_view *view, const char *formul
 /* A model of terms that are already built, without constraints. It shares their array. */
 tw_status tw_model_of_terms(tw_arena *arena, const tw_view *view, tw_terms terms, tw_model **out);
 
+/* Of a copy of one term. */
+tw_status tw_model_of_term(tw_arena *arena, const tw_view *view, const tw_term *term, tw_model **out);
+
 /* Whether its dyads are independent: neither a term nor a constraint links them. */
 static inline bool tw_model_is_independent(const tw_model *model)
 {
@@ -97,5 +100,7 @@ TW_INLINE void tw_add_exactly(double gain, double *sum, double *lost)
 
 /* The statistics of the network with those ties, built up from the empty one. `run` may be NULL. */
 tw_status tw_model_statistics(const tw_model *model, tw_ties ties, tw_run *run, double *out);
+/* The same for a graph. NULL is one without ties. */
+tw_status tw_model_measure(const tw_model *model, const tw_net *net, double *out);
 
 #endif

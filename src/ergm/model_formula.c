@@ -1,7 +1,9 @@
 /* From a formula to a model: sums, offsets and interactions of terms. */
 #include "ergm/joint_model.h"
-#include "ergm/terms/build.h"
 #include "ergm/terms/interaction.h"
+#include "ergm/terms/operator.h"
+
+enum { DEEPEST_OPERATORS = 30 };
 
 typedef struct {
     tw_scope scope;
@@ -12,22 +14,15 @@ static tw_status add_terms(reader *r, const tw_expr *expr, tw_terms *terms);
 
 static tw_status add_offset(reader *r, const tw_expr *call, tw_terms *terms)
 {
-    if (call->count != 1) {
+    if (call->count < 1 || call->count > 2) {
         return tw_fail_at(
             call->span, r->scope.err,
-            "offset() takes one term. To fix only some of its statistics, write the term twice with "
-            "different levels.");
+            "offset() takes one term, and then perhaps the positions of the statistics to fix.");
     }
-    const size_t start = terms->count;
-    TW_CHECK(add_terms(r, &call->operands[0], terms));
-    for (tw_term *term = terms->items + start; term < terms->items + terms->count; term++) {
-        if (term->offset) {
-            return tw_fail_at(call->span, r->scope.err, "This offset holds another. One is enough.");
-        }
-        term->offset = true;
-        TW_CHECK(tw_printf(r->scope.arena, &term->source, "offset(%s)", term->source));
-    }
-    return TW_OK;
+    tw_terms inner = {0};
+    TW_CHECK(add_terms(r, &call->operands[0], &inner));
+    return tw_add_offsets(&r->scope, r->view, call, inner, call->count == 2 ? &call->operands[1] : NULL,
+                          (tw_counts){0}, terms);
 }
 
 static tw_status read_side(reader *r, const tw_expr *expr, tw_terms *side)
@@ -99,9 +94,14 @@ static tw_status add_terms(reader *r, const tw_expr *expr, tw_terms *terms)
 tw_status tw_terms_read(tw_scope *scope, const tw_view *view, const tw_expr *expr, tw_terms *out)
 {
     reader r = {.scope = *scope, .view = view};
+    if (++r.scope.depth > DEEPEST_OPERATORS) {
+        return tw_fail_at(expr->span, scope->err, "Operators may be nested at most %d deep.",
+                          DEEPEST_OPERATORS);
+    }
     const tw_status status =
         add_terms(&r, tw_expr_is(expr, TW_EXPR_PREFIX, "~") ? &expr->operands[0] : expr, out);
     *scope = r.scope;
+    scope->depth--;
     return status;
 }
 
@@ -122,11 +122,21 @@ tw_status tw_model_of_terms(tw_arena *arena, const tw_view *view, tw_terms terms
         for (size_t s = 0; s < term->count; s++) {
             const char **name = &model->names[term->first + s];
             *name = term->names[s];
-            TW_CHECK(term->offset ? tw_printf(arena, name, "offset(%s)", *name) : TW_OK);
+            TW_CHECK(term->offset && term->preset == NULL ? tw_printf(arena, name, "offset(%s)", *name)
+                                                          : TW_OK);
             model->term_of[term->first + s] = t;
         }
     }
     return TW_OK;
+}
+
+tw_status tw_model_of_term(tw_arena *arena, const tw_view *view, const tw_term *term, tw_model **out)
+{
+    tw_terms one = {.count = 1, .statistics = term->count};
+    TW_CHECK(TW_NEW(arena, one.items, 1));
+    one.items[0] = *term;
+    one.items[0].first = 0;
+    return tw_model_of_terms(arena, view, one, out);
 }
 
 tw_status tw_model_read(tw_arena *arena, const tw_view *view, const char *formula, const char *constraints,

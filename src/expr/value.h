@@ -34,6 +34,7 @@ struct tw_scope {
     size_t rows;     /* of the data that lookup gives */
     size_t cells;    /* made so far */
     size_t made;     /* statistics of a model so far, those inside operators too */
+    int depth;       /* of operators around the term in hand */
     bool parametric; /* that model is to have a statistic for each parameter of a curved term, not its counts
                       */
 };

@@ -248,6 +248,7 @@ const tw_builtin tw_vector_functions[] = {
     {"seq", sequence, {"from", "to", "by"}, .required = 2},
     {"ifelse", choose_by_test, {"test", "yes", "no"}, .required = 3},
     {"is.na", is_missing, {"x"}, .required = 1},
+    {"network.size", length, {"x"}, .required = 1},
     {"length", length, {"x"}, .required = 1},
     {"as.character", as_text, {"x"}, .required = 1},
     {"as.numeric", as_number, {"x"}, .required = 1},

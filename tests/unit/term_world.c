@@ -27,7 +27,7 @@ static const tw_table *node_table(term_world *world, tw_node first, tw_node coun
 
 static void add_distances(term_world *world, tw_frame frame, size_t rows, size_t columns)
 {
-    tw_dyadic *distance = &world->distance;
+    tw_dyadic *distance = &world->dyadic[0];
     *distance = (tw_dyadic){"distance", rows, columns, .period_count = 1};
     cr_assert_eq(TW_NEW(&world->arena, distance->periods, 1), TW_OK);
     cr_assert_eq(TW_NEW(&world->arena, distance->periods[0], rows * columns), TW_OK);
@@ -38,6 +38,18 @@ static void add_distances(term_world *world, tw_frame frame, size_t rows, size_t
         if (!frame.directed && frame.first_mode == 0) {
             distance->periods[0][column * columns + row] = distance->periods[0][row * columns + column];
         }
+    }
+}
+
+/* 0 or 1, and symmetric. */
+static void add_streets(term_world *world, size_t rows, size_t columns)
+{
+    tw_dyadic *street = &world->dyadic[1];
+    *street = (tw_dyadic){"same_street", rows, columns, .period_count = 1};
+    cr_assert_eq(TW_NEW(&world->arena, street->periods, 1), TW_OK);
+    cr_assert_eq(TW_NEW(&world->arena, street->periods[0], rows * columns), TW_OK);
+    for (size_t cell = 0; cell < rows * columns; cell++) {
+        street->periods[0][cell] = cell / columns / 7 == cell % columns / 7;
     }
 }
 
@@ -54,6 +66,7 @@ void term_world_start(term_world *world, tw_frame frame)
         }
     }
     add_distances(world, frame, (size_t)rows, (size_t)(frame.size - frame.first_mode));
+    add_streets(world, (size_t)rows, (size_t)(frame.size - frame.first_mode));
     const tw_table *second = frame.first_mode > 0 ? node_table(world, rows, frame.size - rows) : NULL;
     for (int k = 0; k < 2; k++) {
         world->networks[k] = (tw_network){k == 0 ? "ties" : "other", frame, second, .wave_count = 1};
@@ -63,8 +76,8 @@ void term_world_start(term_world *world, tw_frame frame)
     world->data = (tw_data){.nodes = node_table(world, 0, rows),
                             .networks = world->networks,
                             .network_count = 2,
-                            .dyadic = &world->distance,
-                            .dyadic_count = 1};
+                            .dyadic = world->dyadic,
+                            .dyadic_count = 2};
     tw_error err;
     cr_assert_eq(tw_data_view(&world->data, NULL, 0, &world->view, &err), TW_OK);
 }

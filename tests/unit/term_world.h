@@ -10,7 +10,7 @@ typedef struct {
     tw_rng rng;
     tw_data data;
     tw_network networks[2]; /* the one modelled, without ties, and "other" */
-    tw_dyadic distance;
+    tw_dyadic dyadic[2];    /* "distance" and "same_street" */
     tw_view view;
     tw_ties dyads; /* all of them */
 } term_world;

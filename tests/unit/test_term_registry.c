@@ -1,5 +1,6 @@
 /* Every registered term's change against a recount, and its claims against its behaviour. */
 #include <criterion/criterion.h>
+#include <ctype.h>
 #include <math.h>
 
 #include "base/index.h"
@@ -138,6 +139,10 @@ static void check_changes(trial *t, tw_ties ties, statistics total)
 {
     tw_net *lists = graph_of(t, ties, false);
     tw_net *rows = graph_of(t, ties, true);
+    if (t->model->terms[0].keeps_state) {
+        /* It may read totals, which differ between networks. */
+        t->situations = (tw_index){.arena = &t->world.arena};
+    }
     for (size_t d = 0; d < t->world.dyads.count; d++) {
         const tw_tie dyad = t->world.dyads.items[d];
         const statistics gain = change(t, lists, dyad.from, dyad.to);
@@ -210,7 +215,8 @@ static void check_extremes(const trial *t)
         const tw_term *term = &t->model->terms[t->model->term_of[s]];
         const size_t k = s - term->first;
         REQUIRE(empty.of[s] == term->empty[k] && strlen(term->meanings[k]) > 0, t, "not filled in");
-        if (term->reach != TW_READS_NO_TIES && !t->fell[s] && complete.of[s] > 0) {
+        const bool wrapped = isupper((unsigned char)term->source[0]); /* its bounds need only hold */
+        if (term->reach != TW_READS_NO_TIES && !t->fell[s] && complete.of[s] > 0 && !wrapped) {
             REQUIRE(empty.of[s] == term->lowest[k], t, "its lowest value is not attained");
             REQUIRE(fabs(complete.of[s] / term->highest[k] - 1) < 1e-12, t,
                     "its highest value is not attained");
@@ -341,6 +347,15 @@ Test(term_registry, other_arguments_hold)
         {TW_DIRECTED, "mutual(by='Grade')"},
         {TW_DIRECTED, "asymmetric('Grade', diff=TRUE)"},
         {TW_TWO_MODE, "b1star(1:2, 'Sex')"},
+        {TW_TWO_MODE, "b2starmix(3, 'Grade', base=2)"},
+        {TW_TWO_MODE, "b1twostar('Grade', b1levels=-1, b2levels=2:3)"},
+        {TW_TWO_MODE, "Proj1(~nodefactor('Grade') + atmost(0:1) + ininterval(1, 3, '[)'))"},
+        {TW_ANY_NETWORK, "nodefactordistinct('Grade', levels=-1)"},
+        {TW_ANY_NETWORK, "hamming('other', 'same_street', defaultweight=0.5)"},
+        {TW_UNDIRECTED, "tripercent('Grade', levels=1)"},
+        {TW_UNDIRECTED, "tripercent('Sex', diff=TRUE)"},
+        {TW_DIRECTED, "threetrail(levels=c(3, 1))"},
+        {TW_DIRECTED, "triadcensus('120U')"},
         {TW_TWO_MODE, "gwb2degree(1, TRUE, 'Sex')"},
         {TW_TWO_MODE, "gwb1dsp"},
         {TW_TWO_MODE, "b1nodematch('Sex', diff=TRUE, alpha=0.5, byb2attr='Grade')"},
@@ -350,6 +365,64 @@ Test(term_registry, other_arguments_hold)
     for (size_t k = 0; k < TW_COUNT(cases); k++) {
         check_formula(cases[k].formula, cases[k].networks);
     }
+}
+
+Test(term_registry, operators_hold_around_other_terms)
+{
+    static const struct {
+        unsigned networks;
+        const char *formula;
+    } cases[] = {
+        {TW_ANY_NETWORK, "F(~nodecov('income'), ~absdiff('Grade') <= 1)"},
+        {TW_ONE_MODE, "F(~gwesp(0.5, TRUE), ~!nodematch('Grade'))"},
+        {TW_ONE_MODE, "F(~F(~triangle + dsp(0:1), ~edgecov('distance') > 0.2), ~edgecov('same_street'))"},
+        {TW_ANY_NETWORK, "S(~nodefactor('Sex', levels=TRUE), ~Grade > 8)"},
+        {TW_ANY_NETWORK, "S(~edgecov('distance') + hamming('other'), ~Grade > 8)"},
+        {TW_ONE_MODE, "S(~triangle('Sex'), ~-(1:3))"},
+        {TW_ONE_MODE, "S(~b1cov('income'), (Grade == 9) ~ (Grade != 9))"},
+        {TW_ONE_MODE, "S(~b2dsp(0:1) + edgecov('other'), 7:13 ~ 1:5)"},
+        {TW_DIRECTED, "Symmetrize(~nodematch('Sex'))"},
+        {TW_DIRECTED, "Symmetrize(~absdiff('income'), 'lower')"},
+        {TW_DIRECTED, "Symmetrize(~esp(0:2), 'upper')"},
+        {TW_DIRECTED, "Symmetrize(~degcor + degree(0:1))"},
+        {TW_ONE_MODE, "Sum(matrix(1:6, 2) ~ edges + triangle + isolates, 'mixed')"},
+        {TW_ONE_MODE, "Sum('mean' ~ Log(~edges + triangle, -2) + F(~isolates, ~nodematch('Sex')), 'deep')"},
+        {TW_ANY_NETWORK, "Log(~S(~nodecov(~income / 10), ~Grade > 8), -3)"},
+        {TW_ANY_NETWORK, "Offset(~dsp(0:3), 1:2, c(2, 3))"},
+    };
+    for (size_t k = 0; k < TW_COUNT(cases); k++) {
+        check_formula(cases[k].formula, cases[k].networks);
+    }
+}
+
+/* A term's state must catch up however many toggles it has missed, and after the graph is cleared. */
+Test(term_registry, state_follows_a_graph_that_changes_unseen)
+{
+    trial t = {.frame = {SIZE, 0, true},
+               .formula =
+                   "Symmetrize(~Log(~kstar(2), -1) + F(~triangle, ~nodematch('Sex'))) + Exp(~density)"};
+    term_world_start(&t.world, t.frame);
+    t.model = term_world_model(&t.world, t.formula);
+    cr_assert_eq(tw_toggle_new(&t.world.arena, t.model, &t.toggle), TW_OK);
+    tw_net *net = graph_of(&t, (tw_ties){0}, true);
+    for (int round = 0; round < 60; round++) {
+        if (round % 7 == 6) {
+            tw_net_clear(net);
+        }
+        for (int toggles = 1 << round % 10; toggles > 0; toggles--) {
+            flip(&t, net, t.world.dyads.items[tw_rng_below(&t.world.rng, t.world.dyads.count)]);
+        }
+        tw_ties ties = {0};
+        cr_assert_eq(tw_net_list_ties(&t.world.arena, net, &ties), TW_OK);
+        tw_net *fresh = graph_of(&t, ties, false);
+        for (tw_node j = 1; j < SIZE; j++) {
+            REQUIRE(agree(&t, change(&t, net, 0, j).of, change(&t, fresh, 0, j).of), &t,
+                    "its state is stale");
+        }
+        tw_net_free(fresh);
+    }
+    tw_net_free(net);
+    tw_arena_free(&t.world.arena);
 }
 
 Test(term_registry, every_type_of_shared_partner_holds)

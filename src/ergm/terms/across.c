@@ -264,6 +264,9 @@ static tw_status check_call(tw_build *build, const char **label)
     if (part == NULL) {
         return tw_refuse(build, NULL, "It is for data of several groups. Here write its terms on their own.");
     }
+    if (build->view->network != part->view.network || build->frame.directed != part->view.frame.directed) {
+        return tw_refuse(build, NULL, "Put it around the operator that it is now inside.");
+    }
     if (tw_arg_given(build, "offset") != NULL) {
         return tw_refuse(build, "offset", TW_OFFSET_ADVICE);
     }

@@ -133,6 +133,21 @@ tw_status tw_arg_distinct_counts(tw_build *build, const char *name, double least
     return TW_OK;
 }
 
+tw_status tw_arg_numbers(tw_build *build, const char *name, bool infinite, tw_counts *out)
+{
+    tw_value value = {0};
+    TW_CHECK(tw_arg_value(build, name, &value));
+    bool valid = tw_value_is_numeric(&value) && !tw_value_is_logical(&value) && value.count > 0 &&
+                 value.count <= TW_MOST_STATISTICS;
+    for (size_t k = 0; valid && k < value.count; k++) {
+        valid = infinite ? !isnan(value.cells.numbers[k]) : isfinite(value.cells.numbers[k]);
+    }
+    *out = (tw_counts){value.cells.numbers, value.count};
+    return valid ? TW_OK
+                 : tw_refuse(build, name, "'%s' must be from 1 to %d %snumbers.", name, TW_MOST_STATISTICS,
+                             infinite ? "" : "finite ");
+}
+
 tw_status tw_arg_needs(tw_build *build, const char *name, const char *needed)
 {
     const tw_expr *given = tw_arg_given(build, name);

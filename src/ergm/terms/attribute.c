@@ -1,6 +1,8 @@
 /* Finds or computes the values of a node attribute. */
 #include "ergm/terms/attribute.h"
 
+#include "expr/builtin.h"
+
 typedef struct {
     const tw_view *view;
     tw_mode mode;
@@ -32,6 +34,13 @@ static tw_status read_column(tw_scope *scope, const tw_view *view, const char *n
 static tw_status look_up_attribute(tw_scope *scope, const char *name, tw_value *out)
 {
     node_source *source = scope->context;
+    if (strcmp(name, ".") == 0 || strcmp(name, ".nw") == 0) {
+        /* The network, of which only network.size() can be asked. */
+        const size_t size = (size_t)source->view->frame.size;
+        *out = (tw_value){.kind = TW_VALUE_VECTOR, .count = size, .cells.type = TW_TEXT};
+        scope->cells += size;
+        return TW_NEW(scope->arena, out->cells.texts, size);
+    }
     TW_CHECK(read_column(scope, source->view, name, source->mode, true, out));
     source->with_blanks = has_blanks(out) ? name : source->with_blanks;
     return TW_OK;
@@ -111,16 +120,27 @@ static tw_status check_filled(tw_build *build, const tw_attribute *attribute, co
     return TW_OK;
 }
 
+static tw_status evaluate(tw_build *build, const tw_expr *expr, node_source *source, tw_value *out)
+{
+    tw_scope scope = *build->scope;
+    scope.lookup = look_up_attribute;
+    scope.context = source;
+    TW_CHECK(tw_evaluate(&scope, expr, out));
+    build->scope->cells = scope.cells;
+    return TW_OK;
+}
+
+tw_status tw_evaluate_on_nodes(tw_build *build, const tw_expr *expr, tw_mode mode, tw_value *out)
+{
+    return evaluate(build, expr, &(node_source){build->view, mode, NULL}, out);
+}
+
 static tw_status compute(tw_build *build, const tw_expr *side, const char *name, tw_mode mode,
                          tw_attribute *out)
 {
     node_source source = {build->view, mode, NULL};
-    tw_scope scope = *build->scope;
     tw_value value = {0};
-    scope.lookup = look_up_attribute;
-    scope.context = &source;
-    TW_CHECK(tw_evaluate(&scope, side, &value));
-    build->scope->cells = scope.cells;
+    TW_CHECK(evaluate(build, side, &source, &value));
     *out = (tw_attribute){.name = name, .nodes = tw_mode_nodes(build->frame, mode)};
     TW_CHECK(name == NULL ? tw_expr_name(build->arena, side, &out->name) : TW_OK);
     TW_CHECK(split_columns(build, &value, out));
@@ -137,10 +157,71 @@ tw_status tw_attribute_compute(tw_build *build, const tw_expr *side, tw_mode mod
     return compute(build, side, NULL, mode, out);
 }
 
-tw_status tw_arg_attribute(tw_build *build, const char *argument, tw_mode mode, tw_attribute *out)
+static tw_status read_attribute(tw_build *build, const char *argument, const tw_expr *expr, tw_mode mode,
+                                tw_attribute *out);
+
+/* The column with the `count` rarest of its values replaced by one. */
+static tw_status collapse(tw_build *build, size_t count, tw_value into, tw_value *column)
 {
+    tw_levels levels = {0};
+    size_t *sizes = NULL;
+    bool *rare = NULL;
+    tw_value parts[2] = {*column, into};
+    tw_type type = TW_TEXT;
+    TW_CHECK(tw_column_levels(build->arena, &column->cells, column->count, &levels));
+    TW_CHECK(TW_NEW(build->arena, sizes, levels.count));
+    for (size_t row = 0; row < column->count; row++) {
+        sizes[levels.codes[row]]++;
+    }
+    TW_CHECK(tw_extreme_levels(build->arena, sizes, levels.count, count, false, &rare));
+    const char *name = column->cells.name;
+    TW_CHECK(tw_value_unify(build->scope, parts, 2, &type));
+    TW_CHECK(tw_value_new(build->scope, parts[0].expr, type, column->count, column));
+    column->cells.name = name;
+    column->expr = parts[0].expr;
+    for (size_t row = 0; row < column->count; row++) {
+        tw_value_copy_cell(column, row, &parts[rare[levels.codes[row]]], row);
+    }
+    return TW_OK;
+}
+
+/* COLLAPSE_SMALLEST(object, n, into), whose object may have come through a pipe. */
+static tw_status read_collapsed(tw_build *build, const char *argument, const tw_expr *call,
+                                const tw_expr *piped, tw_mode mode, tw_attribute *out)
+{
+    static const char *const parameters[] = {"object", "n", "into"};
+    const tw_expr *given[TW_COUNT(parameters)] = {piped};
+    const size_t skipped = piped != NULL;
+    tw_value values[2] = {0};
+    TW_CHECK(tw_expr_match(call, parameters + skipped, TW_COUNT(parameters) - skipped, given + skipped,
+                           build->err));
+    for (size_t k = 0; k < 2 && given[k + 1] != NULL; k++) {
+        TW_CHECK(tw_evaluate(build->scope, given[k + 1], &values[k]));
+    }
+    const double count =
+        tw_value_is_numeric(&values[0]) && values[0].count == 1 ? values[0].cells.numbers[0] : NAN;
+    if (given[0] == NULL || !(count >= 1 && count <= INT32_MAX) || count != floor(count) ||
+        values[1].kind != TW_VALUE_VECTOR || values[1].count != 1 || has_blanks(&values[1])) {
+        return tw_refuse(build, argument, "Write it as in COLLAPSE_SMALLEST('Race', 3, 'other').");
+    }
+    TW_CHECK(read_attribute(build, argument, given[0], mode, out));
+    return out->count == 1 ? collapse(build, (size_t)count, values[1], out->columns)
+                           : tw_refuse(build, argument, "COLLAPSE_SMALLEST takes one attribute.");
+}
+
+static tw_status read_attribute(tw_build *build, const char *argument, const tw_expr *expr, tw_mode mode,
+                                tw_attribute *out)
+{
+    const bool piped = tw_expr_is(expr, TW_EXPR_INFIX, "%>%");
+    if (tw_expr_is(piped ? &expr->operands[1] : expr, TW_EXPR_CALL, "COLLAPSE_SMALLEST")) {
+        return read_collapsed(build, argument, piped ? &expr->operands[1] : expr,
+                              piped ? expr->operands : NULL, mode, out);
+    }
+    if (tw_expr_is(expr, TW_EXPR_CALL, "I")) {
+        return compute(build, expr, "", mode, out);
+    }
     tw_value value = {0};
-    TW_CHECK(tw_arg_value(build, argument, &value));
+    TW_CHECK(tw_evaluate(build->scope, expr, &value));
     if (tw_value_is_text(&value)) {
         return read_named(build, &value, mode, out);
     }
@@ -154,6 +235,13 @@ tw_status tw_arg_attribute(tw_build *build, const char *argument, tw_mode mode, 
     return tw_refuse(build, argument,
                      "'%s' must be the name of an attribute, in quotes, or a formula such as ~log(income).",
                      argument);
+}
+
+tw_status tw_arg_attribute(tw_build *build, const char *argument, tw_mode mode, tw_attribute *out)
+{
+    const tw_expr *expr = NULL;
+    TW_CHECK(tw_arg_expr(build, argument, &expr));
+    return read_attribute(build, argument, expr, mode, out);
 }
 
 tw_status tw_attribute_quantity(tw_build *build, const tw_attribute *attribute, size_t column,

@@ -19,6 +19,9 @@ tw_status tw_arg_attribute(tw_build *build, const char *argument, tw_mode mode, 
 /* From one side of a formula. */
 tw_status tw_attribute_compute(tw_build *build, const tw_expr *side, tw_mode mode, tw_attribute *out);
 
+/* An expression in which the attributes have names, whatever it gives. */
+tw_status tw_evaluate_on_nodes(tw_build *build, const tw_expr *expr, tw_mode mode, tw_value *out);
+
 /* A column as a finite number for each node of the frame, 0 outside the mode. It becomes a key of the term.
  */
 tw_status tw_attribute_quantity(tw_build *build, const tw_attribute *attribute, size_t column,
@@ -40,6 +43,10 @@ tw_status tw_choose(tw_build *build, const char *argument, const tw_expr *specif
 /* The same from an argument; if that is not given, from the older `base` or `keep`, or else its default. */
 tw_status tw_arg_choose(tw_build *build, const char *argument, const tw_levels *levels, const size_t *sizes,
                         const char *things, tw_choice *out);
+
+/* Marks the `count` levels with the most nodes, or with the fewest. The first wins a draw. */
+tw_status tw_extreme_levels(tw_arena *arena, const size_t *sizes, size_t levels, size_t count, bool largest,
+                            bool **out);
 
 /* A categorical attribute, with the chosen levels numbered from 0. It becomes a key of the term. */
 typedef struct {

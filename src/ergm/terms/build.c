@@ -125,6 +125,9 @@ static tw_status match_arguments(tw_build *build)
     const tw_term_type *type = build->type;
     const size_t count = tw_term_type_argument_count(type);
     const char *names[TW_MOST_ARGUMENTS] = {0};
+    if (count > 0 && strcmp(type->args[0].name, "...") == 0) {
+        return TW_OK;
+    }
     for (size_t a = 0; a < count; a++) {
         names[a] = type->args[a].name;
     }

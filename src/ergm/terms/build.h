@@ -107,6 +107,9 @@ tw_status tw_arg_counts(tw_build *build, const char *name, double least, double 
 tw_status tw_arg_distinct_counts(tw_build *build, const char *name, double least, double most,
                                  tw_counts *out);
 
+/* One or more numbers, which may be infinite or must be finite. */
+tw_status tw_arg_numbers(tw_build *build, const char *name, bool infinite, tw_counts *out);
+
 /* Refuses `name` if it was given and `needed` was not. */
 tw_status tw_arg_needs(tw_build *build, const char *name, const char *needed);
 

@@ -1,14 +1,17 @@
-/* The triad census as a term. */
+/* Terms that count triads of some types. */
 #include "ergm/terms/matching.h"
 #include "graph/measures.h"
 
 /* How a node is linked to a third: 1 if it names it, plus 2 if it is named by it. */
 enum { UNLINKED, SENDS, RECEIVES, MUTUAL, LINKS };
 
+/* What a statistic gains from a third node: by whether the tie is returned, then by the third's links to i
+ * and to j. Undirected, it is by the number of those links alone. */
+typedef int32_t triad_gains[2][LINKS * LINKS];
+
 typedef struct {
-    size_t types[TW_TRIAD_TYPES]; /* of each statistic */
-    /* A triad's type by the link of i to j, of i to k, and of j to k. */
-    uint8_t type_of[LINKS][LINKS][LINKS];
+    triad_gains *gains;
+    bool closed; /* only a third node that is linked to both ends matters */
 } census;
 
 static void undirected_change(const tw_term *term, const tw_toggle *toggle, double *gain)
@@ -19,9 +22,10 @@ static void undirected_change(const tw_term *term, const tw_toggle *toggle, doub
     const int one = tw_net_degree(net, TW_OUT, toggle->i) + tw_net_degree(net, TW_OUT, toggle->j) -
                     2 * (toggle->present + two);
     const int none = net->frame.size - 2 - one - two;
-    const int gains[] = {-none, none - one, one - two, two};
     for (size_t s = 0; s < term->count; s++) {
-        gain[s] = gains[self->types[s]];
+        const int32_t *each = self->gains[s][0];
+        gain[s] = none * each[0] + one * each[1] + two * each[2];
+        TW_KEEP_SCALAR;
     }
 }
 
@@ -40,24 +44,19 @@ TW_INLINE void count_links(const tw_net *net, tw_node node, tw_node other, int *
     counts[link_of(net, node, other)]--;
 }
 
-/* Sorts the third nodes by their links to i and to j. Only those linked to both are visited. */
-TW_VECTORISED static void directed_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+/* A node with a mutual link is in several lists of partners, and counts in the first. */
+TW_INLINE int first_shape(int link_of_i, int link_of_j)
 {
-    const census *self = term->self;
-    const tw_net *net = toggle->net;
-    int thirds[LINKS][LINKS] = {0};
-    for (int shape = 0; shape < TW_SHAPES; shape++) {
-        for (int k = 0; k < toggle->partner_count[shape]; k++) {
-            const int a = link_of(net, toggle->i, toggle->partners[shape][k]);
-            const int b = link_of(net, toggle->j, toggle->partners[shape][k]);
-            /* A node with a mutual link is in several lists, and counts in the first. */
-            thirds[a][b] += shape == 2 * (a == RECEIVES) + (b == RECEIVES);
-        }
-    }
+    return 2 * (link_of_i == RECEIVES) + (link_of_j == RECEIVES);
+}
+
+/* Fills in the thirds that are linked to one end or to neither. */
+TW_INLINE void count_open(const tw_toggle *toggle, int32_t thirds[LINKS][LINKS])
+{
     int of_i[LINKS];
     int of_j[LINKS];
-    count_links(net, toggle->i, toggle->j, of_i);
-    count_links(net, toggle->j, toggle->i, of_j);
+    count_links(toggle->net, toggle->i, toggle->j, of_i);
+    count_links(toggle->net, toggle->j, toggle->i, of_j);
     thirds[UNLINKED][UNLINKED] = of_i[UNLINKED];
     for (int link = SENDS; link < LINKS; link++) {
         thirds[link][UNLINKED] =
@@ -66,21 +65,40 @@ TW_VECTORISED static void directed_change(const tw_term *term, const tw_toggle *
             of_j[link] - thirds[SENDS][link] - thirds[RECEIVES][link] - thirds[MUTUAL][link];
         thirds[UNLINKED][UNLINKED] -= thirds[UNLINKED][link];
     }
-    const int before = RECEIVES * tw_net_has(net, toggle->j, toggle->i);
-    int gains[TW_TRIAD_TYPES] = {0};
-    for (int a = 0; a < LINKS; a++) {
-        for (int b = 0; b < LINKS; b++) {
-            gains[self->type_of[before][a][b]] -= thirds[a][b];
-            gains[self->type_of[before + SENDS][a][b]] += thirds[a][b];
+}
+
+/* Sorts the third nodes by their links to i and to j. Only those linked to both are visited. */
+TW_VECTORISED static void directed_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    const census *self = term->self;
+    const tw_net *net = toggle->net;
+    union {
+        int32_t by_links[LINKS][LINKS], all[LINKS * LINKS];
+    } thirds = {0};
+    for (unsigned shapes = term->shapes; shapes != 0; shapes &= shapes - 1) {
+        const int shape = __builtin_ctz(shapes);
+        for (int k = 0; k < toggle->partner_count[shape]; k++) {
+            const int a = link_of(net, toggle->i, toggle->partners[shape][k]);
+            const int b = link_of(net, toggle->j, toggle->partners[shape][k]);
+            thirds.by_links[a][b] += shape == first_shape(a, b);
         }
     }
+    if (!self->closed) {
+        count_open(toggle, thirds.by_links);
+    }
+    const int returned = tw_net_has(net, toggle->j, toggle->i);
     for (size_t s = 0; s < term->count; s++) {
-        gain[s] = gains[self->types[s]];
+        int32_t sum = 0;
+        for (int links = 0; links < LINKS * LINKS; links++) {
+            sum += self->gains[s][returned][links] * thirds.all[links];
+        }
+        gain[s] = sum;
+        TW_KEEP_SCALAR;
     }
 }
 
 /* Takes the census of each graph on three nodes, so that the types are defined in one place. */
-static tw_status classify(census *self)
+static tw_status classify(uint8_t type_of[LINKS][LINKS * LINKS])
 {
     static const tw_tie ties[] = {{1, 2}, {2, 1}, {0, 2}, {2, 0}, {0, 1}, {1, 0}};
     const tw_frame frame = {.size = 3, .directed = true};
@@ -97,14 +115,44 @@ static tw_status classify(census *self)
         }
         TW_TRY(tw_measure_net(measurer, net, TW_TRIAD_CENSUS, &found));
         for (size_t type = 0; type < found.bins; type++) {
-            self->type_of[code >> 4][code >> 2 & MUTUAL][code & MUTUAL] +=
-                (uint8_t)(type * (size_t)found.counts[type]);
+            type_of[code >> 4][code & 15] += (uint8_t)(type * (size_t)found.counts[type]);
         }
     }
 done:
     tw_measurer_free(measurer);
     tw_net_free(net);
     return status;
+}
+
+/* Each statistic counts the types that have a bit in its set. */
+static tw_status set_census_change(tw_build *build, const unsigned *sets)
+{
+    tw_term *term = build->term;
+    const bool directed = build->frame.directed;
+    uint8_t type_of[LINKS][LINKS * LINKS] = {{0}}; /* by the link of i to j, then by those of i and j to k */
+    census self = {.closed = true};
+    TW_CHECK(TW_NEW(build->arena, self.gains, term->count));
+    TW_CHECK(directed ? classify(type_of) : TW_OK);
+    for (size_t s = 0; s < term->count; s++) {
+        for (int cell = 0; cell < (directed ? 2 * LINKS * LINKS : 3); cell++) {
+            const int returned = cell / (LINKS * LINKS);
+            const int links = cell % (LINKS * LINKS);
+            const int before = directed ? type_of[returned ? RECEIVES : UNLINKED][links] : links;
+            const int after = directed ? type_of[returned ? MUTUAL : SENDS][links] : links + 1;
+            const int32_t gain = (int32_t)(sets[s] >> after & 1) - (int32_t)(sets[s] >> before & 1);
+            self.gains[s][returned][links] = gain;
+            self.closed &=
+                gain == 0 || (directed ? links / LINKS != UNLINKED && links % LINKS != UNLINKED : links == 2);
+            term->shapes |= gain != 0 ? 1U << first_shape(links / LINKS, links % LINKS) : 0;
+        }
+    }
+    /* An open directed triad depends on how many of an end's ties are mutual, which its degrees do not tell.
+     */
+    term->reach = self.closed ? TW_READS_PARTNERS : directed ? TW_READS_ANYTHING : TW_READS_NEARBY;
+    term->shapes = !directed ? 1U << TW_OUT_OUT : self.closed ? term->shapes : (1U << TW_SHAPES) - 1;
+    term->reads_reverse = directed;
+    term->steadier = "gwesp(0.25, fixed=TRUE)";
+    return tw_set_change(build, directed ? directed_change : undirected_change, &self, sizeof self);
 }
 
 /* Unlike other levels, these count from 0. */
@@ -137,30 +185,88 @@ static tw_status setup_census(tw_build *build)
         labels[type] = directed ? tw_triad_name(type) : by_ties[type];
     }
     const double triples = tw_triples_of(build->frame.size);
-    census self = {0};
+    unsigned sets[TW_TRIAD_TYPES] = {0};
     tw_choice choice = {0};
-    bool all_closed = true;
     TW_CHECK(choose_types(build, &types, &choice));
     for (size_t s = 0; s < choice.count; s++) {
         const char *label = labels[choice.places[s]];
-        self.types[s] = choice.places[s];
-        all_closed &= directed && label[2] == '0'; /* the third digit counts the pairs without a tie */
+        sets[s] = 1U << choice.places[s];
         const char *meaning = tw_words(
             build, directed ? "triads of type %s" : "sets of three nodes whose number of ties is %s", label);
         TW_CHECK(tw_add_statistic(build, (tw_statistic){tw_words(build, "triadcensus.%s", label), meaning,
-                                                        .empty = self.types[s] == 0 ? triples : 0,
+                                                        .empty = choice.places[s] == 0 ? triples : 0,
                                                         .highest = triples}));
     }
-    TW_CHECK(directed ? classify(&self) : TW_OK);
+    build->term->baseline =
+        choice.left_out != NULL ? tw_words(build, "triad type %s", choice.left_out) : NULL;
+    return set_census_change(build, sets);
+}
+
+enum { BALANCED, TRANSITIVE, INTRANSITIVE, SIMMELIAN, NEAR_SIMMELIAN, OPEN };
+
+static tw_status setup_triad_set(tw_build *build)
+{
+    static const struct {
+        const char *meaning;
+        const char *types; /* if directed */
+        unsigned by_ties;  /* if not */
+    } kinds[] = {
+        [BALANCED] = {"balanced triads", "102 300", 1 << 1 | 1 << 3},
+        [TRANSITIVE] = {"transitive triads", "030T 120D 120U 300", 0},
+        [INTRANSITIVE] = {"intransitive triads", "021C 030C 111D 111U 201", 0},
+        [SIMMELIAN] = {"sets of three nodes that all name one another", "300", 0},
+        [NEAR_SIMMELIAN] = {"triads that are one tie short of complete", "210", 0},
+        [OPEN] = {"two-paths that no tie closes", "", 1 << 2},
+    };
+    const int kind = build->type->variant;
+    unsigned set = build->frame.directed ? 0 : kinds[kind].by_ties;
+    for (size_t type = 0; build->frame.directed && type < TW_TRIAD_TYPES; type++) {
+        set |= (unsigned)(strstr(kinds[kind].types, tw_triad_name(type)) != NULL) << type;
+    }
+    TW_CHECK(tw_add_statistic(build, (tw_statistic){build->type->name, kinds[kind].meaning,
+                                                    .highest = tw_triples_of(build->frame.size)}));
+    return set_census_change(build, &set);
+}
+
+/* Whether a and b have a mutual link to some node but `other`. */
+TW_INLINE bool share_mutual(const tw_net *net, tw_node a, tw_node b, tw_node other)
+{
+    const tw_neighbours *list = tw_net_neighbours(net, TW_OUT, a);
+    for (const tw_node *k = list->nodes; k < list->nodes + list->count; k++) {
+        if (*k != other && tw_net_has(net, b, *k) && tw_net_has(net, *k, a) && tw_net_has(net, *k, b)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+TW_VECTORISED static void simmelian_ties_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    (void)term;
+    const tw_net *net = toggle->net;
+    int thirds = 0;
+    int pairs = 0;
+    for (int p = tw_net_has(net, toggle->j, toggle->i) ? toggle->partner_count[TW_OUT_OUT] : 0; p-- > 0;) {
+        const tw_node k = toggle->partners[TW_OUT_OUT][p];
+        if (tw_net_has(net, k, toggle->i) && tw_net_has(net, k, toggle->j)) {
+            thirds++;
+            pairs +=
+                !share_mutual(net, toggle->i, k, toggle->j) + !share_mutual(net, toggle->j, k, toggle->i);
+        }
+    }
+    gain[0] = 2 * (pairs + (thirds > 0));
+}
+
+static tw_status setup_simmelian_ties(tw_build *build)
+{
     tw_term *term = build->term;
-    /* An open directed triad depends on how many of an end's ties are mutual, which its degrees do not tell.
-     */
-    term->reach = directed && !all_closed ? TW_READS_ANYTHING : TW_READS_NEARBY;
-    term->shapes = directed ? (1U << TW_SHAPES) - 1 : 1U << TW_OUT_OUT;
-    term->reads_reverse = directed;
-    term->steadier = "gwesp(0.25, fixed=TRUE)";
-    term->baseline = choice.left_out != NULL ? tw_words(build, "triad type %s", choice.left_out) : NULL;
-    return tw_set_change(build, directed ? directed_change : undirected_change, &self, sizeof self);
+    term->change = simmelian_ties_change;
+    term->reach = TW_READS_PARTNERS;
+    term->shapes = 1U << TW_OUT_OUT;
+    term->reads_reverse = true;
+    return tw_add_statistic(
+        build, (tw_statistic){"simmelianties", "ties in a triad whose nodes all name one another",
+                              .highest = build->frame.size > 2 ? (double)tw_frame_dyads(build->frame) : 0});
 }
 
 static const tw_arg census_args[] = {
@@ -179,6 +285,68 @@ static const tw_term_type types[] = {
         .elsewhere = "b1star and b2star",
         .setup = setup_census,
         .example = "triadcensus",
+    },
+    {
+        "balance",
+        .doc = "Balanced triads: those of type 102 or 300 if directed, else those with one tie or three.",
+        .networks = TW_ONE_MODE,
+        .setup = setup_triad_set,
+        .variant = BALANCED,
+        .example = "balance",
+    },
+    {
+        "transitive",
+        .doc = "Triads of type 030T, 120D, 120U or 300. ergm defines it so, but gives ttriple.",
+        .networks = TW_DIRECTED,
+        .elsewhere = "triangle",
+        .setup = setup_triad_set,
+        .variant = TRANSITIVE,
+        .example = "transitive",
+    },
+    {
+        "intransitive",
+        .doc = "Triads of type 021C, 030C, 111D, 111U or 201. ergm defines it so, but gives twopath less "
+               "ttriple.",
+        .networks = TW_DIRECTED,
+        .elsewhere = "opentriad",
+        .setup = setup_triad_set,
+        .variant = INTRANSITIVE,
+        .example = "intransitive",
+    },
+    {
+        "opentriad",
+        .doc = "Two-paths that no tie closes: kstar(2) less three times triangle.",
+        .networks = TW_UNDIRECTED,
+        .elsewhere = "intransitive and twopath",
+        .setup = setup_triad_set,
+        .variant = OPEN,
+        .example = "opentriad",
+    },
+    {
+        "simmelian",
+        .doc = "Sets of three nodes that all name one another.",
+        .networks = TW_DIRECTED,
+        .elsewhere = "triangle",
+        .setup = setup_triad_set,
+        .variant = SIMMELIAN,
+        .example = "simmelian",
+    },
+    {
+        "nearsimmelian",
+        .doc = "Sets of three nodes with five of their six ties.",
+        .networks = TW_DIRECTED,
+        .elsewhere = "opentriad",
+        .setup = setup_triad_set,
+        .variant = NEAR_SIMMELIAN,
+        .example = "nearsimmelian",
+    },
+    {
+        "simmelianties",
+        .doc = "Ties in at least one set of three nodes that all name one another.",
+        .networks = TW_DIRECTED,
+        .elsewhere = "transitiveties",
+        .setup = setup_simmelian_ties,
+        .example = "simmelianties",
     },
 };
 

@@ -3,7 +3,7 @@
 
 #include "ergm/terms/sharing.h"
 
-enum { EXACT, RANGE, CONCURRENT };
+enum { EXACT, RANGE, AT_LEAST, CONCURRENT };
 
 typedef struct {
     tw_degree_sum sum;
@@ -19,7 +19,7 @@ static tw_status read_ranges(tw_build *build, tw_degree_sum *sum)
     tw_counts from = {&two, 1};
     tw_counts to = {&endless, 1};
     TW_CHECK(variant != CONCURRENT
-                 ? tw_arg_counts(build, variant == EXACT ? "d" : "from", 0, INT32_MAX, &from)
+                 ? tw_arg_counts(build, variant == RANGE ? "from" : "d", 0, INT32_MAX, &from)
                  : TW_OK);
     TW_CHECK(variant == RANGE ? tw_arg_counts(build, "to", 1, INFINITY, &to) : TW_OK);
     if (from.count != to.count && from.count != 1 && to.count != 1) {
@@ -50,6 +50,8 @@ static const char *range_name(tw_build *build, const ranges *r, size_t s, size_t
     const char *stem = build->type->name;
     if (variant == EXACT) {
         stem = tw_words(build, "%s%s%.0f", prefix, r->factor.name != NULL ? "deg" : "degree", from);
+    } else if (variant == AT_LEAST) {
+        stem = tw_words(build, "%smindeg%.0f", prefix, from);
     } else if (variant == RANGE) {
         stem = to > tw_build_most_nodes(build) ? tw_words(build, "%sdeg%.0f+", prefix, from)
                                                : tw_words(build, "%sdeg%.0fto%.0f", prefix, from, to);
@@ -150,6 +152,10 @@ static const tw_arg range_args[] = {
     BY,
     HOMOPHILY,
     LEVELS,
+    {0},
+};
+static const tw_arg least_args[] = {
+    {"d", NULL, "The least degrees, each of which gets a statistic."},
     {0},
 };
 static const tw_arg concurrent_args[] = {
@@ -266,6 +272,28 @@ static const tw_term_type types[] = {
         .ends = TW_HEAD,
         .variant = RANGE,
         .example = "b2degrange(3, by='Sex')",
+    },
+    {
+        "b1mindegree",
+        .doc = "First-mode nodes with d or more ties.",
+        .args = least_args,
+        .networks = TW_TWO_MODE,
+        .elsewhere = "degrange",
+        .setup = setup_ranges,
+        .ends = TW_TAIL,
+        .variant = AT_LEAST,
+        .example = "b1mindegree(2:3)",
+    },
+    {
+        "b2mindegree",
+        .doc = "Second-mode nodes with d or more ties.",
+        .args = least_args,
+        .networks = TW_TWO_MODE,
+        .elsewhere = "degrange",
+        .setup = setup_ranges,
+        .ends = TW_HEAD,
+        .variant = AT_LEAST,
+        .example = "b2mindegree(2)",
     },
     {
         "concurrent",

@@ -1,5 +1,6 @@
 #include "ergm/terms/derived.h"
 
+#include <alloca.h>
 #include <math.h>
 
 #include "graph/journal.h"
@@ -300,17 +301,10 @@ static tw_status function_measure(const tw_term *term, const tw_net *net, double
 {
     const function_term *self = term->self;
     const tw_model *submodel = self->derivation->totalled;
-    tw_status status = TW_OK;
-    tw_arena scratch = {0};
-    tw_ties ties = {0};
-    double *totals = NULL;
-    TW_TRY(TW_NEW(&scratch, totals, submodel->count));
-    TW_TRY(net != NULL ? tw_net_list_ties(&scratch, net, &ties) : TW_OK);
-    TW_TRY(tw_model_statistics(submodel, ties, NULL, totals));
+    double *totals = alloca(submodel->count * sizeof *totals);
+    TW_CHECK(tw_model_measure(submodel, net, totals));
     self->function(self->self, totals, out);
-done:
-    tw_arena_free(&scratch);
-    return status;
+    return TW_OK;
 }
 
 tw_status tw_term_inherit(tw_arena *arena, const tw_term *parts, size_t count, tw_term *term)
@@ -357,4 +351,14 @@ tw_status tw_function_term(tw_arena *arena, const tw_model *submodel, tw_of_tota
     term->keeps_state = true;
     TW_CHECK(tw_term_inherit(arena, submodel->terms, submodel->term_count, term));
     return function_measure(term, NULL, term->empty);
+}
+
+tw_status tw_function_of_counts(tw_arena *arena, const tw_view *view, tw_term counts, tw_of_totals function,
+                                const void *self, tw_term *term)
+{
+    tw_model *submodel = NULL;
+    TW_CHECK(TW_NEW(arena, counts.empty, counts.count));
+    TW_CHECK(TW_NEW(arena, counts.names, counts.count));
+    TW_CHECK(tw_model_of_term(arena, view, &counts, &submodel));
+    return tw_function_term(arena, submodel, function, self, term);
 }

@@ -47,4 +47,8 @@ typedef void (*tw_of_totals)(const void *self, const double *totals, double *out
 tw_status tw_function_term(tw_arena *arena, const tw_model *submodel, tw_of_totals function, const void *self,
                            tw_term *term);
 
+/* The same for counts that are 0 without ties, and have no words or bounds of their own. */
+tw_status tw_function_of_counts(tw_arena *arena, const tw_view *view, tw_term counts, tw_of_totals function,
+                                const void *self, tw_term *term);
+
 #endif

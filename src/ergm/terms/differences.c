@@ -165,6 +165,39 @@ static tw_status setup_diff(tw_build *build)
     return set_difference_change(build, &self);
 }
 
+typedef struct {
+    const double *values;
+    double cutoff;
+} nearness;
+
+static void nearness_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    const nearness *self = term->self;
+    gain[0] = fabs(self->values[toggle->i] - self->values[toggle->j]) < self->cutoff;
+}
+
+static tw_status setup_smalldiff(tw_build *build)
+{
+    nearness self = {0};
+    const char *attribute = NULL;
+    build->term->reach = TW_READS_NO_TIES;
+    TW_CHECK(tw_arg_quantity(build, &attribute, &self.values));
+    TW_CHECK(tw_arg_number(build, "cutoff", 0, INFINITY, &self.cutoff));
+    const tw_digits cutoff = tw_expr_number_name(self.cutoff);
+    TW_CHECK(tw_add_statistic(
+        build, (tw_statistic){tw_words(build, "smalldiff.%s%s", attribute, cutoff.text),
+                              .meaning = tw_words(build, "ties whose ends differ in %s by less than %s",
+                                                  attribute, cutoff.text)}));
+    /* So that 0.3 - 0.2 is not less than 0.1. */
+    self.cutoff *= 1 - 1e-12;
+    return tw_set_change(build, nearness_change, &self, sizeof self);
+}
+
+static const tw_arg smalldiff_args[] = {
+    TW_ARG_QUANTITY,
+    {"cutoff", NULL, "The least difference that does not count."},
+    {0},
+};
 static const tw_arg match_args[] = {
     TW_ARG_CATEGORY, TW_ARG_DIFF, TW_ARG_KEEP, TW_ARG_LEVELS, {0},
 };
@@ -187,6 +220,7 @@ static const tw_arg diff_args[] = {
 static const tw_term_type types[] = {
     {
         "nodematch",
+        .alias = "match",
         .doc = "Ties whose ends have the same level.",
         .args = match_args,
         .networks = TW_ANY_NETWORK,
@@ -208,6 +242,14 @@ static const tw_term_type types[] = {
         .networks = TW_ANY_NETWORK,
         .setup = setup_diff,
         .example = "diff('income', sign.action='posonly')",
+    },
+    {
+        "smalldiff",
+        .doc = "Ties whose ends differ by less than a cutoff. ergm also counts a difference equal to it.",
+        .args = smalldiff_args,
+        .networks = TW_ANY_NETWORK,
+        .setup = setup_smalldiff,
+        .example = "smalldiff('income', 2)",
     },
 };
 

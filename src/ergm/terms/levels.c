@@ -1,4 +1,6 @@
 /* Chooses among an attribute's levels, as ergm's `levels`, `base` and `keep` do. */
+#include <stdlib.h>
+
 #include "base/index.h"
 #include "ergm/terms/attribute.h"
 #include "ergm/terms/sharing.h"
@@ -24,6 +26,65 @@ typedef struct {
     const size_t *sizes;
 } level_source;
 
+static int compare_ranks(const void *left, const void *right)
+{
+    const int64_t *a = left;
+    const int64_t *b = right;
+    return a[0] != b[0] ? (a[0] > b[0]) - (a[0] < b[0]) : (a[1] > b[1]) - (a[1] < b[1]);
+}
+
+tw_status tw_extreme_levels(tw_arena *arena, const size_t *sizes, size_t levels, size_t count, bool largest,
+                            bool **out)
+{
+    int64_t(*ranks)[2] = NULL;
+    TW_CHECK(TW_NEW(arena, ranks, levels));
+    TW_CHECK(TW_NEW(arena, *out, levels));
+    for (size_t level = 0; level < levels; level++) {
+        ranks[level][0] = (largest ? -1 : 1) * (int64_t)sizes[level];
+        ranks[level][1] = (int64_t)level;
+    }
+    qsort(ranks, levels, sizeof *ranks, compare_ranks);
+    for (size_t k = 0; k < count && k < levels; k++) {
+        (*out)[ranks[k][1]] = true;
+    }
+    return TW_OK;
+}
+
+/* The positions, times `sign`, of the levels that LARGEST(count) or SMALLEST(count) stands for. */
+static tw_status list_extremes(tw_scope *scope, bool largest, size_t count, double sign, tw_value *out)
+{
+    const level_source *source = scope->context;
+    bool *chosen = NULL;
+    *out = (tw_value){.kind = TW_VALUE_VECTOR, .cells.type = TW_REAL};
+    TW_CHECK(tw_extreme_levels(scope->arena, source->sizes, source->levels->count, count, largest, &chosen));
+    TW_CHECK(TW_NEW(scope->arena, out->cells.numbers, source->levels->count));
+    scope->cells += source->levels->count;
+    for (size_t level = 0; level < source->levels->count; level++) {
+        if (chosen[level]) {
+            out->cells.numbers[out->count++] = sign * ((double)level + 1);
+        }
+    }
+    return TW_OK;
+}
+
+/* As tw_evaluate, but knows LARGEST(n) and SMALLEST(n), with or without a minus. */
+static tw_status evaluate_levels(tw_scope *scope, const tw_expr *expr, tw_value *out)
+{
+    const bool negated = tw_expr_is(expr, TW_EXPR_PREFIX, "-");
+    const tw_expr *call = negated ? &expr->operands[0] : expr;
+    const bool largest = tw_expr_is(call, TW_EXPR_CALL, "LARGEST");
+    if (((const level_source *)scope->context)->sizes == NULL ||
+        !(largest || tw_expr_is(call, TW_EXPR_CALL, "SMALLEST"))) {
+        return tw_evaluate(scope, expr, out);
+    }
+    const double count =
+        call->count == 1 && call->operands[0].kind == TW_EXPR_NUMBER ? call->operands[0].number : 0;
+    if (count < 1 || count > INT32_MAX || count != floor(count)) {
+        return tw_fail_at(call->span, scope->err, "Give a number of levels, as in %s(2).", call->text);
+    }
+    return list_extremes(scope, largest, (size_t)count, negated ? -1 : 1, out);
+}
+
 static tw_status look_up_level(tw_scope *scope, const char *name, tw_value *out)
 {
     const level_source *source = scope->context;
@@ -39,15 +100,7 @@ static tw_status look_up_level(tw_scope *scope, const char *name, tw_value *out)
         return tw_fail(scope->err, TW_BAD_INPUT,
                        "The name %.80s has no value here. If it is a level, put it in quotes.", name);
     }
-    size_t best = 0;
-    for (size_t level = 1; level < levels->count; level++) {
-        const size_t size = source->sizes[level];
-        best = (largest ? size > source->sizes[best] : size < source->sizes[best]) ? level : best;
-    }
-    *out = (tw_value){.kind = TW_VALUE_VECTOR, .count = 1, .cells.type = TW_REAL};
-    TW_CHECK(TW_NEW(scope->arena, out->cells.numbers, 1));
-    out->cells.numbers[0] = (double)best + 1;
-    return TW_OK;
+    return list_extremes(scope, largest, 1, 1, out);
 }
 
 static tw_status refuse_label(tw_build *build, const char *label, const tw_levels *levels, const char *things)
@@ -138,7 +191,7 @@ tw_status tw_choose(tw_build *build, const char *argument, const tw_expr *specif
     scope.lookup = look_up_level;
     scope.context = &source;
     const bool formula = tw_expr_is(specification, TW_EXPR_PREFIX, "~");
-    TW_CHECK(tw_evaluate(&scope, formula ? &specification->operands[0] : specification, &value));
+    TW_CHECK(evaluate_levels(&scope, formula ? &specification->operands[0] : specification, &value));
     TW_CHECK(value.as_is ? tw_value_to_text(&scope, &value) : TW_OK);
     build->scope->cells = scope.cells;
     return choose_by_value(build, argument, &value, levels, things, out);

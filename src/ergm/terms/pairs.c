@@ -1,221 +1,227 @@
-/* Covariates of pairs: a matrix, or another network. */
-#include "ergm/terms/build.h"
+/* Terms that read a covariate of pairs. */
+#include "ergm/terms/covariate.h"
+#include "ergm/terms/matching.h"
 
-typedef struct {
-    const double *values; /* by rows */
-    size_t columns;
-    tw_node first_column; /* the node that column 0 stands for */
-} matrix;
-
-static size_t place_of(const matrix *self, tw_node i, tw_node j)
+static const char *ties_meaning(tw_build *build, const tw_covariate *covariate, const char *counted)
 {
-    return (size_t)i * self->columns + (size_t)(j - self->first_column);
+    return covariate->is_network ? tw_words(build, "%s that are also in %s", counted, covariate->name)
+                                 : tw_words(build, "the pair's %s, summed over %s", covariate->name, counted);
 }
 
-static void matrix_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+/* The term's name, and then the covariate's or `attrname`. */
+static tw_status read_named(tw_build *build, bool symmetric, tw_covariate *covariate, const char **name)
 {
-    const matrix *self = term->self;
-    gain[0] = self->values[place_of(self, toggle->i, toggle->j)];
-}
-
-/* Undirected, where the halves of the matrix may differ by rounding. */
-static void upper_half_change(const tw_term *term, const tw_toggle *toggle, double *gain)
-{
-    const matrix *self = term->self;
-    const tw_node low = toggle->i < toggle->j ? toggle->i : toggle->j;
-    gain[0] = self->values[place_of(self, low, toggle->i + (toggle->j - low))];
-}
-
-typedef struct {
-    const tw_tie *ties;
-    const size_t *starts; /* of each node's ties, and their end */
-    bool directed;
-} tie_list;
-
-static bool is_listed(const tie_list *self, tw_node i, tw_node j)
-{
-    const bool swap = !self->directed && j < i;
-    const tw_node from = swap ? j : i;
-    const tw_node to = swap ? i : j;
-    const tw_tie *tie = self->ties + self->starts[from];
-    size_t count = self->starts[from + 1] - self->starts[from];
-    for (; count > 1; count -= count / 2) {
-        tie += tie[count / 2].to <= to ? count / 2 : 0;
-    }
-    return count == 1 && tie->to == to;
-}
-
-static void network_change(const tw_term *term, const tw_toggle *toggle, double *gain)
-{
-    gain[0] = is_listed(term->self, toggle->i, toggle->j);
-}
-
-static tw_status refuse_pair(tw_build *build, const char *name, const char *fault, tw_tie pair,
-                             const char *advice)
-{
-    return tw_refuse(build, "x", "'%.80s' %s for the pair '%.80s', '%.80s'. %s", name, fault,
-                     tw_view_id(build->view, pair.from), tw_view_id(build->view, pair.to), advice);
-}
-
-static tw_status refuse_asymmetry(tw_build *build, const char *name, tw_tie pair)
-{
-    return refuse_pair(build, name, "differs between the two directions", pair,
-                       "The network is undirected, so the covariate must be symmetric.");
-}
-
-static tw_status check_size(tw_build *build, const char *name, size_t rows, size_t columns)
-{
-    const tw_frame frame = build->frame;
-    const size_t wanted_rows = (size_t)(frame.first_mode > 0 ? frame.first_mode : frame.size);
-    const size_t wanted_columns = (size_t)(frame.size - frame.first_mode);
-    return rows == wanted_rows && columns == wanted_columns
-               ? TW_OK
-               : tw_refuse(build, "x", "'%.80s' is %zu by %zu, but the network is %zu by %zu.", name, rows,
-                           columns, wanted_rows, wanted_columns);
-}
-
-/* A covariate that changes is taken at the network's wave. */
-static tw_status pick_time(tw_build *build, const char *name, size_t count, size_t *out)
-{
-    *out = count == 1 ? 0 : build->view->wave;
-    if (count > 1 && build->view->network->wave_count == 1) {
-        return tw_refuse(
-            build, "x", "'%.80s' changes over time, but the network has one wave. List just one file for it.",
-            name);
-    }
-    return *out < count ? TW_OK
-                        : tw_refuse(build, "x", "'%.80s' has no values for wave %zu.", name, *out + 1);
-}
-
-static tw_status use_matrix(tw_build *build, const tw_dyadic *covariate)
-{
-    const bool undirected = tw_frame_kind(build->frame) == TW_UNDIRECTED;
-    size_t period = 0;
-    TW_CHECK(check_size(build, covariate->name, covariate->rows, covariate->columns));
-    TW_CHECK(pick_time(build, covariate->name, covariate->period_count, &period));
-    const matrix self = {covariate->periods[period], covariate->columns, build->frame.first_mode};
-    for (tw_node i = 0; i < (tw_node)covariate->rows; i++) {
-        for (tw_node j = self.first_column; j < build->frame.size; j++) {
-            const double value = self.values[place_of(&self, i, j)];
-            if (i != j && !isfinite(value)) {
-                return refuse_pair(build, covariate->name, "has no finite value", (tw_tie){i, j},
-                                   "Fill in every pair, in both halves of the matrix.");
-            }
-            if (undirected && j < i &&
-                fabs(value - self.values[place_of(&self, j, i)]) > 1e-12 * fabs(value)) {
-                return refuse_asymmetry(build, covariate->name, (tw_tie){j, i});
-            }
-        }
-    }
-    return tw_set_change(build, undirected ? upper_half_change : matrix_change, &self, sizeof self);
-}
-
-/* Two networks may have second modes of one size that are different things. */
-static tw_status check_modes(tw_build *build, const tw_network *other)
-{
-    const tw_table *own = build->view->network->second_mode;
-    bool same = (own == NULL) == (other->second_mode == NULL);
-    for (size_t row = 0; same && own != NULL && row < own->rows; row++) {
-        same = strcmp(own->columns[0].texts[row], other->second_mode->columns[0].texts[row]) == 0;
-    }
-    return same ? TW_OK
-                : tw_refuse(build, "x",
-                            "'%.80s' does not tie the same nodes, in the same order, as this network.",
-                            other->name);
-}
-
-static tw_status use_network(tw_build *build, const tw_network *other)
-{
-    const tw_frame frame = other->frame;
-    size_t time = 0;
-    size_t *starts = NULL;
-    TW_CHECK(check_size(build, other->name, (size_t)(frame.first_mode > 0 ? frame.first_mode : frame.size),
-                        (size_t)(frame.size - frame.first_mode)));
-    TW_CHECK(check_modes(build, other));
-    if (other->wave_count == 0) {
-        return tw_refuse(build, "x",
-                         "'%.80s' is a list of spells, and a covariate needs one value for each pair.",
-                         other->name);
-    }
-    TW_CHECK(pick_time(build, other->name, other->wave_count, &time));
-    const tw_wave *wave = &other->waves[time];
-    if (wave->missing.count > 0) {
-        return refuse_pair(build, other->name, "has a missing tie", wave->missing.items[0],
-                           "A covariate needs a value for every pair.");
-    }
-    TW_CHECK(TW_NEW(build->arena, starts, (size_t)frame.size + 1));
-    for (size_t t = 0; t < wave->present.count; t++) {
-        starts[wave->present.items[t].from + 1]++;
-    }
-    for (tw_node node = 0; node < frame.size; node++) {
-        starts[node + 1] += starts[node];
-    }
-    static const tw_tie none = {0};
-    const tie_list self = {wave->present.count > 0 ? wave->present.items : &none, starts, frame.directed};
-    for (size_t t = 0; t < wave->present.count && frame.directed && !build->frame.directed; t++) {
-        if (!is_listed(&self, self.ties[t].to, self.ties[t].from)) {
-            return refuse_asymmetry(build, other->name, self.ties[t]);
-        }
-    }
-    return tw_set_change(build, network_change, &self, sizeof self);
-}
-
-static tw_status use_covariate(tw_build *build, const char *name)
-{
-    const tw_data *data = build->view->data;
-    tw_nearest nearest = {.typed = name};
-    for (size_t k = 0; k < data->dyadic_count; k++) {
-        if (strcmp(data->dyadic[k].name, name) == 0) {
-            return use_matrix(build, &data->dyadic[k]);
-        }
-        tw_nearest_offer(&nearest, data->dyadic[k].name);
-    }
-    for (size_t k = 0; k < data->network_count; k++) {
-        if (strcmp(data->networks[k].name, name) == 0) {
-            return tw_arg_given(build, "attrname") == NULL
-                       ? use_network(build, &data->networks[k])
-                       : tw_refuse(build, "attrname",
-                                   "Ties have no attributes. List their values as a matrix under `dyadic` in "
-                                   "the manifest.");
-        }
-        tw_nearest_offer(&nearest, data->networks[k].name);
-    }
-    tw_error_set(build->err, "There is no dyadic covariate or network '%.80s'.", name);
-    if (!tw_suggest(build->err, &nearest)) {
-        tw_error_append(build->err, " A manifest lists them under `dyadic` and `networks`.");
-    }
-    return tw_build_locate(build, "x", TW_BAD_INPUT);
-}
-
-/* R users write the name bare. */
-static tw_status read_name(tw_build *build, const char *argument, const char **out)
-{
-    const tw_expr *given = tw_arg_given(build, argument);
-    if (given != NULL && given->kind != TW_EXPR_STRING && given->kind != TW_EXPR_NAME) {
-        return tw_refuse(build, argument, "'%s' must be a name, as in %s.", argument, build->type->example);
-    }
-    *out = given != NULL ? given->text : *out;
+    TW_CHECK(tw_arg_covariate(build, "x", symmetric, covariate));
+    *name = covariate->name;
+    TW_CHECK(tw_arg_name(build, "attrname", name));
+    *name = tw_words(build, "%s.%s", build->type->name, *name);
     return TW_OK;
 }
 
 static tw_status setup_edgecov(tw_build *build)
 {
-    const char *name = "";
+    tw_covariate covariate = {0};
+    const char *name = NULL;
     build->term->reach = TW_READS_NO_TIES;
-    build->term->reads_pairs = true;
-    TW_CHECK(read_name(build, "x", &name));
-    TW_CHECK(use_covariate(build, name));
-    const char *meaning = tw_words(build,
-                                   build->term->change == network_change ? "ties that are also in %s"
-                                                                         : "the pair's %s, summed over ties",
-                                   name);
-    TW_CHECK(read_name(build, "attrname", &name));
-    return tw_add_statistic(build, (tw_statistic){tw_words(build, "edgecov.%s", name), .meaning = meaning});
+    TW_CHECK(read_named(build, false, &covariate, &name));
+    build->term->change = covariate.value.change;
+    build->term->self = covariate.value.self;
+    return tw_add_statistic(build, (tw_statistic){name, .meaning = ties_meaning(build, &covariate, "ties")});
+}
+
+enum { BOTH_WAYS, UPWARDS, DOWNWARDS, STATES };
+
+static void dyad_state_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    const double value = tw_covariate_at(term->self, toggle->i, toggle->j);
+    const bool returned = tw_net_has(toggle->net, toggle->j, toggle->i);
+    const bool upwards = toggle->i < toggle->j;
+    gain[BOTH_WAYS] = returned ? value : 0;
+    gain[upwards ? UPWARDS : DOWNWARDS] = returned ? 0 : value;
+    gain[upwards ? DOWNWARDS : UPWARDS] = returned ? 0 - value : 0;
+}
+
+static tw_status setup_dyadcov(tw_build *build)
+{
+    static const char *const states[STATES][2] = {
+        {"mutual", "pairs tied both ways"},
+        {"utri", "unreturned ties from an earlier node to a later"},
+        {"ltri", "unreturned ties from a later node to an earlier"}};
+    if (!build->frame.directed) {
+        return setup_edgecov(build);
+    }
+    tw_covariate covariate = {0};
+    const char *name = NULL;
+    tw_ties dyads = {0};
+    double sums[2] = {0}; /* over pairs, of the negative values and of the positive */
+    TW_CHECK(read_named(build, true, &covariate, &name));
+    TW_CHECK(tw_covariate_dyads(build, &covariate, &dyads));
+    for (size_t d = 0; d < dyads.count; d++) {
+        const double value = tw_covariate_at(&covariate, dyads.items[d].from, dyads.items[d].to);
+        sums[value > 0] += value / 2;
+    }
+    build->term->reach = TW_READS_PARTNERS;
+    build->term->reads_reverse = true;
+    for (int state = 0; state < STATES; state++) {
+        TW_CHECK(tw_add_statistic(build, (tw_statistic){tw_words(build, "%s.%s", name, states[state][0]),
+                                                        ties_meaning(build, &covariate, states[state][1]),
+                                                        .lowest = sums[0], .highest = sums[1]}));
+    }
+    return tw_set_change(build, dyad_state_change, &covariate, sizeof covariate);
+}
+
+typedef struct {
+    tw_covariate reference, weights; /* the second has no name if it was not given */
+    double default_weight;
+} distance;
+
+static double weight_of(const distance *self, tw_node i, tw_node j)
+{
+    const double weight = self->weights.name != NULL ? tw_covariate_at(&self->weights, i, j) : 0;
+    return weight != 0 ? weight : self->default_weight;
+}
+
+static void distance_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    const distance *self = term->self;
+    const double weight = weight_of(self, toggle->i, toggle->j);
+    gain[0] = tw_covariate_at(&self->reference, toggle->i, toggle->j) != 0 ? 0 - weight : weight;
+}
+
+static tw_status setup_hamming(tw_build *build)
+{
+    distance self = {0};
+    tw_ties ties = {0};
+    const bool weighted = tw_arg_given(build, "cov") != NULL;
+    build->term->reach = TW_READS_NO_TIES;
+    TW_CHECK(tw_arg_needs(build, "attrname", "cov"));
+    TW_CHECK(tw_arg_covariate(build, "x", false, &self.reference));
+    TW_CHECK(weighted ? tw_arg_covariate(build, "cov", false, &self.weights) : TW_OK);
+    TW_CHECK(tw_arg_number(build, "defaultweight", -INFINITY, INFINITY, &self.default_weight));
+    self.default_weight = isnan(self.default_weight) ? !weighted : self.default_weight;
+    const char *reference = self.reference.name;
+    tw_statistic statistic = {
+        reference != NULL ? tw_words(build, "hamming.%s", reference) : "hamming",
+        .meaning = tw_words(build, "dyads that differ from %s", reference != NULL ? reference : "the data")};
+    if (weighted) {
+        const char *label = self.weights.name;
+        TW_CHECK(tw_arg_name(build, "attrname", &label));
+        statistic.name = tw_words(build, "%s.wt.%s", statistic.name, label);
+        statistic.meaning = tw_words(build, "%s, each by its %s", statistic.meaning, self.weights.name);
+    }
+    TW_CHECK(tw_covariate_dyads(build, &self.reference, &ties));
+    for (size_t t = 0; t < ties.count; t++) {
+        statistic.empty += weight_of(&self, ties.items[t].from, ties.items[t].to);
+    }
+    TW_CHECK(tw_add_statistic(build, statistic));
+    return tw_set_change(build, distance_change, &self, sizeof self);
+}
+
+static void local_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    const tw_covariate *near = term->self;
+    int count = 0;
+    for (unsigned shapes = tw_covariate_at(near, toggle->i, toggle->j) != 0 ? term->shapes : 0; shapes != 0;
+         shapes &= shapes - 1) {
+        const int shape = __builtin_ctz(shapes);
+        for (const tw_node *k = toggle->partners[shape];
+             k < toggle->partners[shape] + toggle->partner_count[shape]; k++) {
+            count += tw_covariate_at(near, toggle->i, *k) != 0 && tw_covariate_at(near, toggle->j, *k) != 0;
+        }
+    }
+    gain[0] = count;
+}
+
+static tw_status setup_local_triangles(tw_build *build)
+{
+    enum { MOST_COUNTED = 100000 }; /* dyads, for the upper bound */
+    tw_term *term = build->term;
+    tw_covariate near = {0};
+    const char *name = NULL;
+    tw_ties dyads = {0};
+    tw_model *alone = NULL;
+    TW_CHECK(read_named(build, true, &near, &name));
+    TW_CHECK(tw_covariate_dyads(build, &near, &dyads));
+    for (size_t d = 0; d < dyads.count; d++) {
+        if (tw_covariate_at(&near, dyads.items[d].from, dyads.items[d].to) != 1) {
+            return tw_refuse(build, "x", "'%.80s' must hold only 0 and 1.", near.name);
+        }
+    }
+    term->reach = TW_READS_PARTNERS;
+    term->shapes = build->frame.directed ? (1U << TW_SHAPES) - 1 : 1U << TW_OUT_OUT;
+    TW_CHECK(tw_add_statistic(
+        build, (tw_statistic){name, tw_words(build, "triangles whose pairs are all in %s", near.name),
+                              .highest = INFINITY}));
+    TW_CHECK(tw_set_change(build, local_change, &near, sizeof near));
+    TW_CHECK(tw_model_of_term(build->arena, build->view, term, &alone));
+    return dyads.count <= MOST_COUNTED ? tw_model_statistics(alone, dyads, NULL, term->highest) : TW_OK;
+}
+
+typedef struct {
+    const int *rows, *columns; /* each node's level */
+    const double *values;      /* by columns */
+    size_t height;
+} level_matrix;
+
+static void level_matrix_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    const level_matrix *self = term->self;
+    gain[0] = self->values[(size_t)self->columns[toggle->j] * self->height + (size_t)self->rows[toggle->i]];
+}
+
+static tw_status setup_attrcov(tw_build *build)
+{
+    const bool two_mode = build->frame.first_mode > 0;
+    tw_factor rows = {0};
+    tw_value matrix = {0};
+    build->term->reach = TW_READS_NO_TIES;
+    TW_CHECK(tw_arg_factor(build, "attr", NULL, two_mode ? TW_FIRST_MODE : TW_ALL_NODES, &rows));
+    tw_factor columns = rows;
+    TW_CHECK(two_mode ? tw_arg_factor(build, "attr", NULL, TW_SECOND_MODE, &columns) : TW_OK);
+    TW_CHECK(tw_arg_value(build, "mat", &matrix));
+    if (!tw_value_is_numeric(&matrix) || (matrix.rows > 0 ? matrix.rows : matrix.count) != rows.count ||
+        matrix.count != rows.count * columns.count) {
+        return tw_refuse(build, "mat",
+                         "'mat' must be a %zu by %zu matrix of numbers, for the levels of %.200s.",
+                         rows.count, columns.count, rows.name);
+    }
+    const level_matrix self = {rows.slots, columns.slots, matrix.cells.numbers, rows.count};
+    for (size_t k = 0; k < matrix.count; k++) {
+        if (!isfinite(self.values[k])) {
+            return tw_refuse(build, "mat", "Every number in 'mat' must be finite.");
+        }
+        if (tw_frame_kind(build->frame) == TW_UNDIRECTED &&
+            self.values[k] != self.values[k % self.height * self.height + k / self.height]) {
+            return tw_refuse(build, "mat", "The network is undirected, so the matrix must be symmetric.");
+        }
+    }
+    TW_CHECK(tw_add_statistic(
+        build, (tw_statistic){tw_words(build, "attrcov.%s", rows.name),
+                              .meaning = tw_words(
+                                  build, "the matrix's value for the %s of the two ends, summed over ties",
+                                  rows.name)}));
+    return tw_set_change(build, level_matrix_change, &self, sizeof self);
 }
 
 static const tw_arg edgecov_args[] = {
     {"x", NULL, "The name of a dyadic covariate, or of another network in the data set."},
     {"attrname", "NULL", "For a matrix, another name to give the statistic."},
+    {0},
+};
+static const tw_arg hamming_args[] = {
+    {"x", "NULL",
+     "The name of another network, or of a dyadic covariate that is 0 for no tie; the observed network by "
+     "default."},
+    {"cov", "NULL", "The name of a dyadic covariate or a network that weights the dyads."},
+    {"attrname", "NULL", "Another name for `cov` in the statistic's."},
+    {"defaultweight", "NULL", "The weight where `cov` is 0; by default 0, or 1 without `cov`."},
+    {0},
+};
+static const tw_arg attrcov_args[] = {
+    TW_ARG_CATEGORY,
+    {"mat", NULL,
+     "A matrix with a row for each level of the sender, or the first mode, and a column for each of the "
+     "other end."},
     {0},
 };
 
@@ -227,6 +233,39 @@ static const tw_term_type types[] = {
         .networks = TW_ANY_NETWORK,
         .setup = setup_edgecov,
         .example = "edgecov('distance')",
+    },
+    {
+        "dyadcov",
+        .doc = "If directed, a symmetric covariate summed over mutual pairs, and over those tied only from "
+               "the earlier node (utri) or the later (ltri); ergm swaps the last two. Else edgecov.",
+        .args = edgecov_args,
+        .networks = TW_ANY_NETWORK,
+        .setup = setup_dyadcov,
+        .example = "dyadcov('same_street')",
+    },
+    {
+        "attrcov",
+        .doc = "A value for each pair of levels, summed over ties.",
+        .args = attrcov_args,
+        .networks = TW_ANY_NETWORK,
+        .setup = setup_attrcov,
+        .example = "attrcov('Sex', matrix(c(2, 1, 1, 0), 2))",
+    },
+    {
+        "hamming",
+        .doc = "Dyads on which the network differs from another.",
+        .args = hamming_args,
+        .networks = TW_ANY_NETWORK,
+        .setup = setup_hamming,
+        .example = "hamming('other')",
+    },
+    {
+        "localtriangle",
+        .doc = "Triangles, counted as triangle does, whose three pairs are all 1 in a symmetric covariate.",
+        .args = edgecov_args,
+        .networks = TW_ONE_MODE,
+        .setup = setup_local_triangles,
+        .example = "localtriangle('same_street')",
     },
 };
 

@@ -20,7 +20,10 @@ static tw_sharing *sharing_of(const tw_build *build)
 static tw_status find_item(tw_build *build, const char *name, item **out)
 {
     tw_sharing *self = sharing_of(build);
-    const char *key = tw_words(build, "%s %zu %s", build->call->text, build->call->span.start, name);
+    /* Each turn of a For has a source of its own. */
+    const tw_span span = build->call->span;
+    const unsigned long long source = tw_hash(0, span.source, strlen(span.source));
+    const char *key = tw_words(build, "%llx %zu %s", source, span.start, name);
     size_t number = tw_index_find(&self->keys, key, strlen(key));
     if (number == TW_NOT_FOUND && !self->closed) {
         TW_CHECK(TW_RESERVE(self->arena, self->items, self->capacity, self->keys.count + 1));

@@ -1,4 +1,5 @@
 /* Terms that count the third nodes that close a tie. */
+#include "ergm/terms/derived.h"
 #include "ergm/terms/matching.h"
 
 enum {
@@ -83,6 +84,72 @@ static tw_status setup_triangles(tw_build *build)
     return tw_set_change(build, change, &self, sizeof self);
 }
 
+/* For each statistic of tripercent, the triangles and then the two-stars. */
+static void closure_change(const tw_term *term, const tw_toggle *toggle, double *gain)
+{
+    const grouping *self = term->self;
+    const tw_neighbours *ends[] = {tw_net_neighbours(toggle->net, TW_OUT, toggle->i),
+                                   tw_net_neighbours(toggle->net, TW_OUT, toggle->j)};
+    if (self->slots == NULL) {
+        gain[0] = toggle->partner_count[TW_OUT_OUT];
+        gain[1] = ends[0]->count + ends[1]->count - 2 * toggle->present;
+        return;
+    }
+    const int slot = self->slots[toggle->i];
+    memset(gain, 0, term->count * sizeof *gain);
+    if (slot != self->slots[toggle->j] || (slot < 0 && self->each)) {
+        return;
+    }
+    int triangles = 0;
+    int stars = -2 * toggle->present;
+    for (int k = 0; k < toggle->partner_count[TW_OUT_OUT]; k++) {
+        triangles += self->slots[toggle->partners[TW_OUT_OUT][k]] == slot;
+    }
+    for (int end = 0; end < 2; end++) {
+        for (int k = 0; k < ends[end]->count; k++) {
+            stars += self->slots[ends[end]->nodes[k]] == slot;
+        }
+    }
+    gain += self->each ? 2 * slot : 0;
+    gain[0] = triangles;
+    gain[1] = stars;
+}
+
+/* The ratio is in single precision, as ergm's is, so that the two agree to every digit. */
+static void take_percentages(const void *context, const double *counts, double *out)
+{
+    for (size_t s = 0; s < *(const size_t *)context; s++) {
+        const double triangles = counts[2 * s];
+        out[s] = triangles > 0 ? 100.0 * (float)(triangles / (counts[2 * s + 1] - 2 * triangles)) : 0;
+    }
+}
+
+static tw_status setup_percent(tw_build *build)
+{
+    tw_term *term = build->term;
+    tw_factor factor = {0};
+    grouping *self = NULL;
+    size_t *count = NULL;
+    TW_CHECK(TW_NEW(build->arena, self, 1));
+    TW_CHECK(TW_NEW(build->arena, count, 1));
+    TW_CHECK(tw_arg_flag(build, "diff", &self->each));
+    TW_CHECK(tw_arg_factor(build, "attr", "levels", TW_ALL_NODES, &factor));
+    TW_CHECK(tw_add_within(build, &factor,
+                           (tw_within){"tripercent", "the percentage of triangles among connected triads",
+                                       self->each, .pools_rest = true}));
+    self->slots = factor.slots;
+    *count = term->count;
+    for (size_t s = 0; s < term->count; s++) {
+        term->highest[s] = 100;
+    }
+    const tw_term counts = {.change = closure_change,
+                            .self = self,
+                            .count = 2 * term->count,
+                            .reach = factor.name != NULL ? TW_READS_ANYTHING : TW_READS_NEARBY,
+                            .shapes = 1U << TW_OUT_OUT};
+    return tw_function_of_counts(build->arena, build->view, counts, take_percentages, count, term);
+}
+
 #define SHARED                                                                                               \
     {                                                                                                        \
         "attr", "NULL", "Count only those whose three nodes share this attribute."                           \
@@ -135,6 +202,15 @@ static const tw_term_type types[] = {
         .setup = setup_triangles,
         .variant = CYCLIC,
         .example = "ctriple('Sex', diff=TRUE)",
+    },
+    {
+        "tripercent",
+        .doc = "Triangles, as a percentage of the sets of three nodes with two or three ties; rounded to "
+               "seven digits, as in ergm.",
+        .args = triple_args,
+        .networks = TW_UNDIRECTED,
+        .setup = setup_percent,
+        .example = "tripercent",
     },
 };
 
