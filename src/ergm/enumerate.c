@@ -188,6 +188,11 @@ static tw_status prepare(tw_arena *arena, job *self)
         for (size_t ties = 0; ties <= (size_t)self->dyad_count; ties++) {
             size = fmax(size, fabs(self->workspaces->statistics[ties * model->count + k]));
         }
+        if (model->terms[model->term_of[k]].keeps_state) {
+            /* What stands for the logarithm of 0 is huge, and must not blur the other values. */
+            const double complete = self->workspaces->statistics[(size_t)self->dyad_count * model->count + k];
+            size = size > 1e6 && size < 1e9 ? fmin(size, 1e4 * fmax(1, fabs(complete))) : size;
+        }
         self->grids[k] = pow(10, DIGITS - (size > 0 ? ceil(log10(size)) : 0));
     }
     return TW_OK;

@@ -23,7 +23,7 @@ tw_status tw_ergm_require_fixed(const tw_model *model, tw_error *err)
                            "value and add fixed=TRUE, as in gwesp(0.5, fixed=TRUE).",
                            term->source);
         }
-        if (term->preset != NULL) {
+        if (term->taper != NULL) {
             return tw_fail(err, TW_BAD_INPUT,
                            "%s needs a fit to an observed network. Here, write the terms inside it alone, "
                            "with offset() around any to fix.",

@@ -209,6 +209,18 @@ Test(sampler, directed_networks_come_with_their_exact_probabilities)
     check_all(check_distribution, examples, TW_COUNT(examples));
 }
 
+Test(sampler, terms_that_keep_state_leave_the_probabilities_exact)
+{
+    static const example examples[] = {
+        {{5, 0, false},
+         "edges + F(~triangle, ~absdiff('Grade') < 2) + Log(~kstar(2), -1)",
+         {-0.5, 1, -0.7},
+         .density = 0.3},
+        {{4, 0, true}, "edges + Symmetrize(~triangle + S(~isolates, ~1:3))", {-1, 0.5, 0.6}, .density = 0.3},
+    };
+    check_all(check_distribution, examples, TW_COUNT(examples));
+}
+
 Test(sampler, infinite_coefficients_rule_networks_out_and_leave_the_rest_exact)
 {
     static const example examples[] = {

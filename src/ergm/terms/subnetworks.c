@@ -8,28 +8,28 @@
 #include "ergm/terms/derived.h"
 #include "ergm/terms/operator.h"
 
-/* The view's ties become those that the recipe, which has no base, derives from the observed ones. */
-static tw_status derive_ties(tw_build *build, const tw_recipe *recipe, tw_view *view)
+/* What the recipe, which has no base, makes of some observed dyads: sorted, and each once. Unless they are
+ * `tied`, it is every dyad that they bear on. */
+static tw_status derive_dyads(tw_build *build, const tw_recipe *recipe, tw_ties dyads, bool tied,
+                              tw_ties *out)
 {
-    const tw_ties observed = build->view->ties;
     tw_net *net = NULL;
-    tw_ties ties = {0};
-    TW_CHECK(TW_NEW(build->arena, ties.items, observed.count));
-    TW_CHECK(recipe->reads_reverse ? tw_net_from_ties(build->frame, observed, &net) : TW_OK);
-    for (const tw_tie *tie = observed.items; tie != NULL && tie < observed.items + observed.count; tie++) {
-        const tw_image image = recipe->rule(recipe->self, net, tie->from, tie->to);
-        ties.items[ties.count] = (tw_tie){image.i, image.j};
-        ties.count += image.i != image.j && image.with;
+    tw_ties found = {0};
+    TW_CHECK(TW_NEW(build->arena, found.items, dyads.count));
+    TW_CHECK(recipe->reads_reverse ? tw_net_from_ties(build->frame, dyads, &net) : TW_OK);
+    for (size_t d = 0; d < dyads.count; d++) {
+        const tw_image image = recipe->rule(recipe->self, net, dyads.items[d].from, dyads.items[d].to);
+        found.items[found.count] = (tw_tie){image.i, image.j};
+        found.count += image.i != image.j && (image.with || !tied);
     }
     tw_net_free(net);
-    qsort(ties.items, ties.count, sizeof *ties.items, tw_tie_compare);
-    view->ties = (tw_ties){ties.items, 0};
-    for (size_t t = 0; t < ties.count; t++) {
-        if (t == 0 || tw_tie_compare(&ties.items[t], &ties.items[view->ties.count - 1]) != 0) {
-            ties.items[view->ties.count++] = ties.items[t];
+    qsort(found.items, found.count, sizeof *found.items, tw_tie_compare);
+    *out = (tw_ties){found.items, 0};
+    for (size_t d = 0; d < found.count; d++) {
+        if (d == 0 || tw_tie_compare(&found.items[d], &out->items[out->count - 1]) != 0) {
+            out->items[out->count++] = found.items[d];
         }
     }
-    view->missing.count = 0;
     return TW_OK;
 }
 
@@ -49,7 +49,8 @@ static tw_status expand_on(tw_build *build, subnetwork self, tw_terms *out)
     tw_terms inner = {0};
     self.recipe.directed = build->frame.directed;
     self.recipe.frame = self.view.frame;
-    TW_CHECK(derive_ties(build, &self.recipe, &self.view));
+    TW_CHECK(derive_dyads(build, &self.recipe, build->view->ties, true, &self.view.ties));
+    TW_CHECK(derive_dyads(build, &self.recipe, build->view->missing, false, &self.view.missing));
     TW_CHECK(tw_derivation_new(build->arena, self.recipe, &derivation));
     TW_CHECK(tw_arg_terms(build, "formula", &self.view, &inner));
     for (const tw_term *part = inner.items; part < inner.items + inner.count; part++) {
