@@ -6,6 +6,7 @@
 
 #include "base/index.h"
 
+#include "io/cell.h"
 #include "io/file.h"
 #include "io/stored_number.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     const tw_view *view;
     attribute *attributes;
     size_t count;
+    bool numbered;     /* GraphML's own ids are n0, n1..., and the real ones an attribute */
     const char *unfit; /* a text that the format cannot hold */
 } writer;
 
@@ -159,9 +161,22 @@ static bool marks_by_type(const writer *w)
 }
 
 /* Ids may repeat across modes, and ones such as n0 would be taken for mere numbers. */
-static void add_graphml_id(writer *w, const char *before, tw_node node, bool numbered)
+static tw_status choose_graphml_ids(writer *w)
 {
-    if (numbered) {
+    const char *first = tw_view_id(w->view, 0);
+    tw_index ids = {.arena = w->out->arena};
+    w->numbered = first[0] == 'n' && isdigit((unsigned char)first[1]);
+    for (tw_node i = 0; w->view->frame.first_mode > 0 && i < w->view->frame.size; i++) {
+        size_t number = 0;
+        TW_CHECK(tw_index_add(&ids, tw_view_id(w->view, i), strlen(tw_view_id(w->view, i)), &number));
+        w->numbered |= number != (size_t)i;
+    }
+    return TW_OK;
+}
+
+static void add_graphml_id(writer *w, const char *before, tw_node node)
+{
+    if (w->numbered) {
         tw_text_printf(w->out, "%sn%d\"", before, node);
     } else {
         add_text(w, before, tw_view_id(w->view, node), "\"");
@@ -177,12 +192,11 @@ static void add_graphml(writer *w)
         [TW_TEXT] = "string", [TW_REAL] = "double", [TW_INTEGER] = "long", [TW_LOGICAL] = "boolean"};
 
     const tw_frame frame = w->view->frame;
-    const char *first = tw_view_id(w->view, 0);
-    const bool numbered = frame.first_mode > 0 || (first[0] == 'n' && isdigit((unsigned char)first[1]));
+
     const bool by_type = marks_by_type(w);
     tw_text_add(w->out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                         "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
-    tw_text_add(w->out, numbered ? OWN_KEY("id", "string") : "");
+    tw_text_add(w->out, w->numbered ? OWN_KEY("id", "string") : "");
     tw_text_add(w->out, frame.first_mode > 0 ? OWN_KEY("bipartite", "long") : "");
     tw_text_add(w->out, by_type ? OWN_KEY("type", "boolean") : "");
     for (size_t k = 0; k < w->count; k++) {
@@ -192,9 +206,9 @@ static void add_graphml(writer *w)
     }
     tw_text_printf(w->out, "  <graph edgedefault=\"%sdirected\">\n", frame.directed ? "" : "un");
     for (tw_node i = 0; i < frame.size; i++) {
-        add_graphml_id(w, "    <node id=\"", i, numbered);
+        add_graphml_id(w, "    <node id=\"", i);
         tw_text_add(w->out, ">");
-        if (numbered) {
+        if (w->numbered) {
             add_text(w, "<data key=\"id\">", tw_view_id(w->view, i), "</data>");
         }
         if (frame.first_mode > 0) {
@@ -214,8 +228,8 @@ static void add_graphml(writer *w)
         tw_text_add(w->out, "</node>\n");
     }
     for (size_t k = 0; k < w->view->ties.count; k++) {
-        add_graphml_id(w, "    <edge source=\"", w->view->ties.items[k].from, numbered);
-        add_graphml_id(w, " target=\"", w->view->ties.items[k].to, numbered);
+        add_graphml_id(w, "    <edge source=\"", w->view->ties.items[k].from);
+        add_graphml_id(w, " target=\"", w->view->ties.items[k].to);
         tw_text_add(w->out, "/>\n");
     }
     tw_text_add(w->out, "  </graph>\n</graphml>\n");
@@ -269,6 +283,13 @@ static void add_pajek(writer *w)
     }
 }
 
+/* Some readers of DL keep a label's quotes, so it has them only if it needs them. */
+static bool is_plain_word(const char *label)
+{
+    return isalpha((unsigned char)label[0]) && strpbrk(label, " ,:=;!'") == NULL &&
+           !tw_is_one_of(label, "dl data labels embedded format diagonal row column col matrix level ");
+}
+
 /* The file stands for a matrix, so an undirected tie is in it twice. */
 static void add_dl(writer *w)
 {
@@ -281,7 +302,8 @@ static void add_dl(writer *w)
     }
     for (tw_node i = 0; i < frame.size; i++) {
         tw_text_add(w->out, i == 0 ? "LABELS:\n" : i == frame.first_mode ? "COLUMN LABELS:\n" : "");
-        add_text(w, "\"", tw_view_id(w->view, i), "\"\n");
+        const bool plain = is_plain_word(tw_view_id(w->view, i));
+        add_text(w, plain ? "" : "\"", tw_view_id(w->view, i), plain ? "\n" : "\"\n");
     }
     tw_text_add(w->out, "DATA:\n");
     for (size_t k = 0; k < w->view->ties.count; k++) {
@@ -310,6 +332,7 @@ tw_status tw_graph_write(tw_text *out, tw_format format, const tw_view *view, tw
                        lost);
     }
     TW_CHECK(list_attributes(&w));
+    TW_CHECK(format == TW_FORMAT_GRAPHML ? choose_graphml_ids(&w) : TW_OK);
     adders[format - TW_FORMAT_GRAPHML](&w);
     return w.unfit == NULL ? TW_OK
                            : tw_fail(err, TW_BAD_INPUT,

@@ -87,6 +87,8 @@ static void find_date_scale(tw_format file, const char *format, variable *v)
         v->origin = gregorian_reform;
         v->unit = tw_is_one_of(name, "date adate edate jdate sdate datetime ymdhms ");
     } else {
+        /* A letter after MMDDYY and its like names the separator. */
+        name[strspn(name, "DMYdmy") >= 6 ? 6 : sizeof name - 1] = '\0';
         v->origin = year_1960;
         v->unit = tw_is_one_of(name, "date yymmdd mmddyy ddmmyy weekdate worddate ")
                       ? SECONDS_A_DAY
