@@ -5,6 +5,7 @@
 #include "commands/survey_fit.h"
 #include "ego/feasible.h"
 #include "ergm/bounds.h"
+#include "ergm/curve.h"
 #include "ergm/estimate.h"
 #include "ergm/taper.h"
 #include "ergm/target_stats.h"
@@ -169,12 +170,27 @@ static tw_status note_taper(const tw_term *term, const tw_fit *fit, tw_result *r
         r < TW_USUAL_TAPER ? ", since weaker ones gave no estimate" : "");
 }
 
+static tw_status note_vague_decays(const tw_model *model, const tw_fit *fit, tw_result *result)
+{
+    for (size_t k = 0; k < fit->count; k++) {
+        if (tw_is_decay(model, k) &&
+            tw_fit_std_error(fit, k) > (tw_curve_of(model, k)->relative ? fit->estimates[k] : 1)) {
+            TW_CHECK(tw_result_add_note(result,
+                                        "The data say little about '%s', so its standard error and that of "
+                                        "'%s' are only rough. Consider fixing it.",
+                                        fit->names[k], fit->names[k - 1]));
+        }
+    }
+    return TW_OK;
+}
+
 static tw_status add_notes(const tw_request *request, const tw_model *model, const tw_fit *fit,
                            const tw_survey_problem *sample, tw_result *result)
 {
     const options *given = request->options;
     TW_CHECK(tw_note_caveats(fit, NULL, result));
     TW_CHECK(note_bounds(model, fit, result));
+    TW_CHECK(note_vague_decays(model, fit, result));
     for (size_t t = 0; t < model->term_count; t++) {
         const tw_term *term = &model->terms[t];
         TW_CHECK(note_taper(term, fit, result));

@@ -9,7 +9,7 @@
 #include "ergm/curve.h"
 #include "ergm/estimation.h"
 
-enum { MOST_SIMULATED_ROUNDS = 30, MOST_ROUNDS = 100, MOST_VAGUE_ROUNDS = 3 };
+enum { MOST_SIMULATED_ROUNDS = 30, MOST_ROUNDS = 100, MOST_VAGUE_ROUNDS = 3, MOST_RETREATS = 2 };
 
 static const tw_precision CHEAP = {.mc_error = 0.12, .t_ratio = 0.3};
 /* Moves, in standard errors: one that ends the cheap rounds; and the longest last one, by Monte Carlo, by
@@ -30,11 +30,12 @@ typedef struct {
     double *reached; /* the parameters that the last fit stands for */
     double *moves;   /* that the last fit asks for */
     double *last_asked, *last_made;
-    bool started;  /* the point has values for the linear parameters too */
-    bool precise;  /* this round is meant to be the last */
-    bool bent;     /* the statistics have been moved to `reached` */
-    bool in_doubt; /* the search failed for a reason that another start might not meet */
-    int vague_rounds;
+    double *previous; /* the last point that had a fit */
+    bool started;     /* the point has values for the linear parameters too */
+    bool precise;     /* this round is meant to be the last */
+    bool bent;        /* the statistics have been moved to `reached` */
+    bool in_doubt;    /* the start had no fit, and another might */
+    int vague_rounds, retreats;
 } search;
 
 static bool moves(const search *self, size_t k)
@@ -146,7 +147,8 @@ static tw_status report_limit(const search *self, size_t k)
     tw_error_set(self->err, "There is no estimate for '%s': it runs to its %s limit, %.3g%s.",
                  self->model->names[k], lowest ? "lower" : "upper", self->point[k],
                  lowest || !tw_is_decay(self->model, k) ? "" : ", where the weights no longer level off");
-    return give_up(self, k, self->point[k]);
+    return give_up(self, k,
+                   fmin(self->point[k], 4 * tw_curve_of(self->model, k)->safe[place_in_term(self, k)]));
 }
 
 static tw_status report_vague(const search *self, size_t k, const char *why)
@@ -206,7 +208,7 @@ static tw_status judge(search *self, const tw_fit *fit, progress *out)
         out->near &= size <= (exact ? harmless : fmax(fmin(NEAR * error, 0.2 * scale), noise));
         out->furthest = size / error > longest ? k : out->furthest;
         longest = fmax(longest, size / error);
-        if (tw_is_decay(self->model, k) && error > VAGUEST * scale &&
+        if (tw_is_decay(self->model, k) && error > VAGUEST * scale && size < 2 * error &&
             (exact ? size <= harmless : self->precise || ++self->vague_rounds == MOST_VAGUE_ROUNDS)) {
             return report_vague(self, k, "the fit is about as good at any value of it");
         }
@@ -256,6 +258,7 @@ static tw_status move_point(search *self, tw_fit *fit)
         TW_CHECK(hold_move(self, k, self->last_made[k], fit->estimates, fit->covariance));
     }
     for (size_t k = 0; k < fit->count; k++) {
+        self->previous[k] = self->point[k];
         self->point[k] = moves(self, k) ? self->reached[k] : fit->estimates[k];
     }
     self->started = true;
@@ -310,12 +313,43 @@ static void abandon(const search *self, tw_fit *fit)
     }
 }
 
+/* After a move to where there is no fit, goes half of the way back, or says where the search was going. */
+static tw_status retreat(search *self)
+{
+    const size_t count = self->model->count;
+    size_t furthest = count;
+    double longest = 0;
+    for (size_t k = 0; k < count; k++) {
+        const double length = moves(self, k) ? fabs(self->last_made[k]) / unit(self, k) : 0;
+        furthest = length > longest ? k : furthest;
+        longest = fmax(longest, length);
+    }
+    if (furthest == count || tw_run_out_of_time(self->run)) {
+        return TW_NO_ESTIMATE;
+    }
+    if (++self->retreats > MOST_RETREATS) {
+        tw_error_prepend(self->err, "The search took '%s' %s to %.2g, and failed there. ",
+                         self->model->names[furthest], self->last_made[furthest] > 0 ? "up" : "down",
+                         self->point[furthest]);
+        return TW_NO_ESTIMATE;
+    }
+    for (size_t k = 0; k < count; k++) {
+        self->point[k] =
+            isfinite(self->previous[k]) ? (self->point[k] + self->previous[k]) / 2 : self->point[k];
+        self->last_made[k] /= 2;
+    }
+    self->precise = false;
+    return TW_OK;
+}
+
 static tw_status play_round(search *self, tw_arena *arena, int round, tw_fit *fit, bool *done)
 {
     progress seen;
     const tw_status status = fit_at_point(self, arena, fit);
-    self->in_doubt = status == TW_NO_ESTIMATE;
-    TW_CHECK(status);
+    self->in_doubt = status == TW_NO_ESTIMATE && round == 1;
+    if (status != TW_OK) {
+        return status == TW_NO_ESTIMATE && round > 1 ? retreat(self) : status;
+    }
     TW_CHECK(require_finite(self, fit));
     TW_CHECK(judge(self, fit, &seen));
     const bool exact = fit->trace.draws == 0;
@@ -323,7 +357,7 @@ static tw_status play_round(search *self, tw_arena *arena, int round, tw_fit *fi
     if (*done) {
         return finish(self, fit);
     }
-    if (round == (exact ? MOST_ROUNDS : MOST_SIMULATED_ROUNDS)) {
+    if (round >= (exact ? MOST_ROUNDS : MOST_SIMULATED_ROUNDS)) {
         return report_vague(self, seen.furthest, "the search for it does not settle");
     }
     self->precise = seen.near;
@@ -336,7 +370,7 @@ static tw_status run_search(search *self, tw_fit *fit)
     tw_status status = TW_OK;
     bool done = false;
     self->precise = false;
-    self->vague_rounds = 0;
+    self->vague_rounds = self->retreats = 0;
     memset(self->last_asked, 0, self->model->count * sizeof *self->last_asked);
     for (int round = 1; status == TW_OK && !done; round++) {
         tw_arena scratch = {0};
@@ -411,11 +445,12 @@ tw_status tw_estimate_curved(tw_arena *arena, const tw_model *model, const tw_er
     const size_t count = model->count;
     const uint64_t seed = run->seed;
     search self = {.arena = arena, .model = model, .settings = settings, .run = run, .err = err};
-    TW_CHECK(TW_NEW(arena, self.point, 5 * count));
+    TW_CHECK(TW_NEW(arena, self.point, 6 * count));
     self.reached = self.point + count;
     self.moves = self.reached + count;
     self.last_asked = self.moves + count;
     self.last_made = self.last_asked + count;
+    self.previous = self.last_made + count;
     const tw_status status = search_from_each_start(&self, fit);
     run->seed = seed;
     TW_CHECK(TW_NEW(arena, fit->is_nonlinear, fit->count));
