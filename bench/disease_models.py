@@ -15,8 +15,10 @@ from statistics import fmean, stdev
 from timing import ROOT, Peer, mean, parse_options, peak_megabytes, print_table, ratio, time_command
 
 PEOPLE, TIES, DURATION, INFECTED = 2000, 3000, 30, 100
-STEPS, PEER_RUNS, OWN_RUNS = 60, 10, 500
+STEPS, PEER_RUNS, OWN_RUNS = 60, 20, 500
 HIV_PEOPLE, HIV_STEPS, HIV_TURNOVER = 100_000, 3120, 0.00064
+LEAST_RATIO, MOST_MEGABYTES, MOST_STEP_RATIO = 100, 300, 5
+ONE_RUN = ["--nsim", 1, "--seed", 1, "--threads", 1]
 HIV_LAYERS: dict[str, list[object]] = {
     "main": ["edges + nodematch('age_group') + concurrent", "--departure-rate", HIV_TURNOVER],
     "casual": ["edges + nodematch('age_group') + nodefactor('partnered')", "--departure-rate", HIV_TURNOVER],
@@ -40,7 +42,8 @@ def compare_seir(program: Path, folder: Path, peer: Peer, seeds: int) -> None:
     slow = mean(theirs, "netsim")
     label = f"SEIR, {PEER_RUNS} runs of {STEPS} steps among {PEOPLE:,}"
     print_table(
-        ["Job", "tiewise, s", "EpiModel, s", "Times EpiModel"], [(label, [ours, slow, ratio(slow, ours)])]
+        ["Job", "tiewise, s", "EpiModel, s", "Times EpiModel", "At least"],
+        [(label, [ours, slow, ratio(slow, ours), LEAST_RATIO])],
     )
 
     words = [*map(str, call), "--nsim", str(OWN_RUNS), "--trees", "0", "--seed", "1", "--json"]
@@ -69,14 +72,22 @@ def time_hiv(program: Path, folder: Path) -> None:
         "HIV": ["--model", example / "hiv.yaml", "--init", f"chronic.num={HIV_PEOPLE // 10}"],
         "SIS": ["--type", "SIS", "--init", f"i.num={HIV_PEOPLE // 10}", *parameters],
     }
-    rows: list[tuple[str, list[float | None]]] = []
-    for name, model in models.items():
-        start = time.perf_counter()
-        megabytes = peak_megabytes(
-            program, "netsim", *fits, *model, "--nsteps", HIV_STEPS, "--nsim", 1, "--seed", 1
-        )
-        rows.append((name, [time.perf_counter() - start, megabytes]))
-    print_table([f"{HIV_PEOPLE:,} people, {HIV_STEPS:,} steps", "Seconds", "MB"], rows)
+    calls = {name: [program, "netsim", *fits, *model, *ONE_RUN] for name, model in models.items()}
+    # Reading the fits and drawing the first networks is no part of a step, nor is keeping the transmissions.
+    steps = {
+        name: (time_command(*call, "--trees", 0, "--nsteps", HIV_STEPS) - time_command(*call, "--nsteps", 1))
+        / (HIV_STEPS - 1)
+        for name, call in calls.items()
+    }
+    start = time.perf_counter()
+    megabytes = peak_megabytes(*calls["HIV"], "--nsteps", HIV_STEPS)
+    figures: list[tuple[str, list[float | None]]] = [
+        ("HIV with the default outputs, s", [time.perf_counter() - start, None]),
+        ("Its peak memory, MB", [megabytes, MOST_MEGABYTES]),
+        *((f"A step of {name}, ms", [1000 * seconds, None]) for name, seconds in steps.items()),
+        ("A step of HIV, in steps of SIS", [steps["HIV"] / steps["SIS"], MOST_STEP_RATIO]),
+    ]
+    print_table([f"{HIV_PEOPLE:,} people, {HIV_STEPS:,} steps", "Measured", "At most"], figures)
 
 
 def main() -> None:

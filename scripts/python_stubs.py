@@ -10,7 +10,7 @@ from typing import Any
 HEAD = """\
 # `make reference` writes this file from the commands' own tables.
 # fmt: off
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypeAlias
 
 from ._data import Data
@@ -19,6 +19,7 @@ from ._library import Path
 from ._progress import Progress
 from ._result import Result
 from ._shown import ModelTable, Predictions, Report
+from ._step import Step
 
 Numbers: TypeAlias = float | str | Iterable[float] | Mapping[str, float]
 Strings: TypeAlias = float | str | Iterable[Any] | Mapping[str, Any]
@@ -34,7 +35,9 @@ def type_of(option: Any) -> str:
         return "Path | bool"
     if option.can_hold:
         return "Any"
-    if option.value in ("FILE", "DIR"):
+    if option.value == "FUNCTION":
+        return "Callable[[Step], object]"
+    if option.value in ("FILE", "DIR", "STATES"):
         return "Path"
     return TYPES.get(option.type, "str" if option.value in ("FORMULA", "ATTR", "NAME") else "Strings")
 

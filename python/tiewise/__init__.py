@@ -22,6 +22,7 @@ from ._shown import ModelTable as ModelTable
 from ._shown import Predictions as Predictions
 from ._shown import Report as Report
 from ._shown import Simulation as Simulation
+from ._step import Step as Step
 from ._table import Table as Table
 from .errors import InputError as InputError
 from .errors import NoEstimateError as NoEstimateError

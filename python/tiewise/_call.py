@@ -7,13 +7,14 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from queue import SimpleQueue
 from typing import Any
 
 from ._catalog import Option
-from ._library import Callbacks, Handle, IsInterrupted, OnMessage, OnProgress, decode, encode, lib
+from ._library import Callbacks, Handle, IsInterrupted, OnMessage, OnProgress, OnStep, decode, encode, lib
 from ._progress import Progress, ProgressLine
+from ._step import Step
 from .errors import TiewiseWarning, error_of
 
 
@@ -66,6 +67,9 @@ class Call:
         self._inputs: list[object] = []
         self.names: set[str] = set()
         self.messages: list[str] = []
+        self._events: SimpleQueue[Any] = SimpleQueue()
+        self._replies: SimpleQueue[bool] = SimpleQueue()
+        self._on_step: Callable[[Step], object] = id
 
     def __del__(self) -> None:
         if hasattr(self, "_free"):
@@ -90,8 +94,32 @@ class Call:
     def hold_manifest(self, wanted: str, manifest: Mapping[str, Any]) -> str:
         import json
 
-        text = json.dumps(manifest, ensure_ascii=False, default=as_typed)
+        def plain(value: Any) -> Any:
+            named = named_items(value)
+            return dict(named) if named is not None else list(value) if _is_list(value) else as_typed(value)
+
+        text = json.dumps(manifest, ensure_ascii=False, default=plain)
         return self.hold(lib.tw_call_hold_manifest, wanted, encode(text))
+
+    def hold_step(self, wanted: str, function: Callable[[Step], object]) -> str:
+        """The library's thread hands each step to the caller's, and waits to hear whether to go on."""
+        if not callable(function):
+            raise TypeError(f"{wanted}= takes a function of one argument, not {type(function)}.")
+        events, replies = self._events, self._replies
+
+        def hand_over(_: object, address: int) -> bool:
+            events.put(Step(address))
+            return replies.get()
+
+        self._on_step = function
+        return self.hold(lib.tw_call_hold_step, wanted, OnStep(hand_over), None)
+
+    def _take_step(self, step: Step) -> None:
+        try:
+            self._on_step(step)
+        finally:
+            step._close()
+        self._replies.put(True)
 
     def add_argument(self, text: str) -> None:
         lib.tw_call_add_argument(self, encode(text))
@@ -128,12 +156,12 @@ class Call:
         """The library runs on a thread of its own while this one waits.
 
         Python runs signal handlers on the main thread, and ctypes would swallow what one raised inside a
-        callback. This way Ctrl-C, or an error from `progress` or a warning, stops the run and reaches the
-        caller.
+        callback. This way Ctrl-C, or an error from `progress`, `on_step` or a warning, stops the run and
+        reaches the caller.
         """
         line = ProgressLine()
         show = line.chosen(progress)
-        events: SimpleQueue[Any] = SimpleQueue()
+        events = self._events
         stop: list[bool] = []
         callbacks = Callbacks(
             None,
@@ -156,10 +184,13 @@ class Call:
                     if warns and is_warning(event):
                         line.clear()
                         warn(event)
+                elif isinstance(event, Step):
+                    self._take_step(event)
                 elif show:
                     show(*event)
         finally:
             stop.append(True)
+            self._replies.put(False)
             if worker.is_alive():
                 worker.join()
             line.clear()

@@ -106,12 +106,16 @@ def columns(table: Any) -> dict[str, Any]:
     return found
 
 
+def as_cells(name: str, column: Vector) -> Cells:
+    """It borrows the column's arrays."""
+    cells = Cells(encode(name), column.kind, len(column))
+    setattr(cells, "texts" if column.kind == TEXT else "numbers", column.cells.ctypes.data)
+    return cells
+
+
 def hold_table(call: Call, name: str, table: Any) -> str:
     vectors = {heading: vector(values) for heading, values in columns(table).items()}
-    cells = (Cells * len(vectors))()
-    for cell, (heading, column) in zip(cells, vectors.items(), strict=True):
-        cell.name, cell.type, cell.rows = encode(heading), column.kind, len(column)
-        setattr(cell, "texts" if column.kind == TEXT else "numbers", column.cells.ctypes.data)
+    cells = (Cells * len(vectors))(*(as_cells(heading, column) for heading, column in vectors.items()))
     return call.hold(lib.tw_call_hold_table, name, cells, len(cells), alive=vectors)
 
 

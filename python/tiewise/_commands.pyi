@@ -1,6 +1,6 @@
 # `make reference` writes this file from the commands' own tables.
 # fmt: off
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, TypeAlias
 
 from ._data import Data
@@ -9,6 +9,7 @@ from ._library import Path
 from ._progress import Progress
 from ._result import Result
 from ._shown import ModelTable, Predictions, Report
+from ._step import Step
 
 Numbers: TypeAlias = float | str | Iterable[float] | Mapping[str, float]
 Strings: TypeAlias = float | str | Iterable[Any] | Mapping[str, Any]
@@ -919,6 +920,12 @@ def netsim(
     baseline: Strings | None = None,
     nsim: int | None = None,
     nsteps: int | None = None,
+    save_state: Path | None = None,
+    from_state: Path | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_every: float | None = None,
+    track_every: int | None = None,
+    on_step: Callable[[Step], object] | None = None,
     level: float | None = None,
     trees: int | None = None,
     figure: Literal["curves", "tree"] | None = None,
@@ -950,7 +957,8 @@ def netsim(
     di.rate and dr.rate, with .g2 for the second of two groups.
 
     The result has the tables epidemic (means over time), bands, runs, transmissions, outcomes and
-    totals. Scenarios share their random numbers, and the table averted compares them.
+    totals. Scenarios share their random numbers, and the table averted compares them. The table drift
+    sets the networks' statistics beside their targets.
 
     plot() draws the epidemic over time, or its transmission tree.
 
@@ -966,8 +974,18 @@ def netsim(
     scenarios=FILE: Scenarios in a table with the columns .scenario.id and .at, then the parameters that
         change.
     baseline=SCENARIO: The scenario that the others are compared with. By default, the first.
-    nsim=N: Runs of each scenario. Default: 20.
+    nsim=N: Runs of each scenario. With `from_state` the default is one for each state. Default: 20.
     nsteps=N: The last time of a run. Time 1 is the initial state. Default: 100.
+    save_state=STATES: Save the end of each run in this folder, as a burn-in to start from.
+    from_state=STATES: Start the runs from those that `save_state` put in this folder. Time goes on from
+        theirs.
+    checkpoint=STATES: Keep the runs' progress in this folder. The same call then resumes them, with the
+        same result.
+    checkpoint_every=SECONDS: How often a run's progress is kept. Default: 60.
+    track_every=N: Measure the fitted networks' statistics every N steps, or with 0 never. By default, a
+        round number near the square root of the steps.
+    on_step=FUNCTION: From Python, R or C: a function that is called at each step, and can read and
+        change the people and parameters, and record values.
     level=P: The coverage of bands and intervals. Default: 0.95.
     trees=N: Keep the transmissions of the first N runs. By default, of as many as fit in a million
         rows, and at least one.

@@ -19,6 +19,7 @@ AS_TEXT, AS_JSON, AS_CSV = range(3)
 
 OnMessage = ctypes.CFUNCTYPE(None, c_void_p, c_char_p)
 OnProgress = ctypes.CFUNCTYPE(None, c_void_p, c_char_p, c_double, c_double)
+OnStep = ctypes.CFUNCTYPE(c_bool, c_void_p, c_void_p)
 IsInterrupted = ctypes.CFUNCTYPE(c_bool, c_void_p)
 
 
@@ -90,10 +91,14 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "call_hold_table": (c_int, c_void_p, c_char_p, POINTER(Cells), c_size_t),
     "call_hold_matrix": (c_int, c_void_p, c_char_p, POINTER(MatrixCells)),
     "call_hold_ties": (c_int, c_void_p, c_char_p, POINTER(TieCells)),
+    "call_hold_step": (c_int, c_void_p, c_char_p, OnStep, c_void_p),
     "call_keep": (c_int, c_void_p, c_char_p),
     "call_take": (c_void_p, c_void_p, c_char_p),
     "call_run": (c_int, c_void_p, _OUT),
     "call_error": (c_char_p, c_void_p),
+    "step_name": (c_char_p, c_void_p, c_int, c_size_t),
+    "step_get": (c_int, c_void_p, c_int, c_char_p, POINTER(Cells), _ERROR),
+    "step_set": (c_int, c_void_p, c_int, POINTER(Cells), _ERROR),
     "result_free": (None, c_void_p),
     "result_kind": (c_char_p, c_void_p),
     "result_table_name": (c_char_p, c_void_p, c_size_t),

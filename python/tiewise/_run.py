@@ -124,6 +124,8 @@ def _set_options(call: Call, entry: Entry, options: dict[str, Any]) -> list[str]
             call.set_text(name, as_typed(value))
         elif option.can_keep and isinstance(value, bool):
             kept += [name] * value
+        elif option.value == "FUNCTION":
+            call.set_text(name, call.hold_step(name, value))
         elif option.value == "DATA" and not is_path(value):
             call.set_text(name, _name_of(call, name, value if isinstance(value, Data) else Data(value)))
         elif option.can_hold and "YAML" in option.doc and isinstance(value, Mapping):
@@ -170,7 +172,7 @@ def execute(
             result._figure = Figure(result._handle)
         elif (written := call.take(name)) is not None:
             result.outputs[name] = Data._of(written, origins)
-    if not entry.fits:
+    if not entry.fits and "on_step" not in options:
         result._request = (entry.command, tuple(arguments), options)
     if isinstance(result, Predictions) and isinstance(arguments[0], Fit):
         result._fit = arguments[0]

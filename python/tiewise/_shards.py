@@ -62,7 +62,9 @@ def execute_in_parts(entry: Entry, arguments: list[Any], options: dict[str, Any]
     if entry.options["out"].value != "DIR":
         last |= {"out": options.pop("out")} if "out" in options else {}
         # Not for a batch, whose rerun would take another seed for a changed job.
-        options.setdefault("seed", secrets.randbits(31))
+        # Nor for checkpoints, which the library refuses without the caller's own.
+        if "checkpoint" not in options:
+            options.setdefault("seed", secrets.randbits(31))
     elif "out" in options:
         options["out"] = os.path.abspath(options["out"])
     arguments = [
@@ -70,6 +72,8 @@ def execute_in_parts(entry: Entry, arguments: list[Any], options: dict[str, Any]
     ]
     for name in options.keys() & entry.options.keys():
         options[name] = _portable(options[name]) if entry.options[name].can_hold else options[name]
+        if entry.options[name].value == "STATES":
+            options[name] = os.path.abspath(options[name])
     futures: list[Future[Result]] = []
     try:
         for part in range(1, count + 1):

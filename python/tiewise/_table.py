@@ -26,7 +26,7 @@ def strings_at(address: int, count: int) -> list[Any]:
 class Column:
     """Points into a result, and keeps it alive."""
 
-    def __init__(self, handle: Handle, cells: Cells) -> None:
+    def __init__(self, handle: Handle | None, cells: Cells) -> None:
         self._handle = handle
         self._cells = cells
 

@@ -19,7 +19,7 @@ run_call <- function(call, progress = FALSE, on_no_estimate = identity) {
     on.exit(line$clear())
     progress <- line$show
   }
-  outcome <- .Call(c_call_run, call$pointer, relay, if (is.function(progress)) progress)
+  outcome <- .Call(c_call_run, call$pointer, relay, if (is.function(progress)) progress, call$on_step)
   if (outcome$status != 0L) {
     state <- if (outcome$status == 3L) .Call(c_call_take, call$pointer, "out")
     fail(outcome$status, outcome$message, state = if (!is.null(state)) on_no_estimate(state))

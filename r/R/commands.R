@@ -139,10 +139,12 @@ netdx <- function(
 
 netsim <- function(
   ..., data = NULL, type = NULL, model = NULL, param = NULL, init = NULL, param_table = NULL,
-  random_param = NULL, scenarios = NULL, baseline = NULL, nsim = NULL, nsteps = NULL, level = NULL,
-  trees = NULL, figure = NULL, show = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, encoding = NULL, seed = NULL, threads = NULL, shard = NULL,
-  slurm = NULL, sbatch = NULL, no_submit = NULL, plot = NULL, out = NULL, progress = NULL
+  random_param = NULL, scenarios = NULL, baseline = NULL, nsim = NULL, nsteps = NULL,
+  save_state = NULL, from_state = NULL, checkpoint = NULL, checkpoint_every = NULL,
+  track_every = NULL, on_step = NULL, level = NULL, trees = NULL, figure = NULL, show = NULL,
+  nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
+  seed = NULL, threads = NULL, shard = NULL, slurm = NULL, sbatch = NULL, no_submit = NULL,
+  plot = NULL, out = NULL, progress = NULL
 ) {
   invoke("netsim", list(...), environment())
 }

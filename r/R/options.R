@@ -12,6 +12,11 @@ set_options <- function(call, entry, options) {
       refuse("There is no option ", name, " in R. The result holds its tables as data frames.")
     } else if (is.logical(value) && (option$value == "FOLDER" || name == "plot")) {
       kept <- c(kept, name[isTRUE(value)])
+    } else if (option$value == "FUNCTION") {
+      if (!is.function(value)) refuse(name, " takes a function of one argument.")
+      set_text(call, name, hold_step(call, name, value))
+    } else if (option$value == "STATES") {
+      set_text(call, name, as_path(value))
     } else if (option$value %in% c("FILE", "FIT", "DATA", "FOLDER")) {
       set_text(call, name, input_name(call, name, value, option))
     } else {

@@ -37,22 +37,27 @@ read_request <- function(entry, given) {
   order_coef(request)
 }
 
-# One from R's generator lets set.seed() fix a result. But parts must share a seed, and a folder of results
-# keeps its own.
+# One from R's generator lets set.seed() fix a result. But parts must share a seed, as must a call and its
+# checkpoints, and a folder of results keeps its own.
 needs_seed <- function(entry, options) {
-  entry$has("seed") && !any(c("seed", "shard") %in% names(options)) && !"DIR" %in% entry$options$value
+  entry$has("seed") && !any(c("seed", "shard", "checkpoint") %in% names(options)) &&
+    !"DIR" %in% entry$options$value
 }
 
 # A list of fits, parts or formulas stands for its items, and so do several strings after the first argument.
+# A list's names stand for those of its results' files.
 spread <- function(arguments) {
   parts <- lapply(seq_along(arguments), function(k) {
     one <- arguments[[k]]
     is_list <- is.list(one) && !is.object(one) && length(one) > 0L
     many <- is_list && all(vapply(one, function(item) is_formula(item) || is_outcome(item), NA))
+    if (many && !is.null(names(one))) one <- Map(name_result, one, names(one))
     if (many || (k > 1L && is.character(one))) as.list(one) else list(one)
   })
   unname(do.call(c, c(list(list()), parts)))
 }
+
+name_result <- function(item, name) if (is_result(item) && nzchar(name)) structure(item, held_as = name) else item
 
 # Coefficients that come with names are put in the model's order.
 order_coef <- function(request) {
@@ -81,7 +86,7 @@ argument_name <- function(argument, call, count) {
     as_path(argument)
   } else if (is_result(argument)) {
     name <- if (inherits(argument, "tiewise_data")) "data" else paste0("fit", count)
-    hold_result(call, name, stored(argument))
+    hold_result(call, attr(argument, "held_as") %||% name, stored(argument))
   } else if (is.data.frame(argument)) {
     hold_table(call, "table", argument)
   } else {

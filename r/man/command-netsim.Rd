@@ -4,15 +4,17 @@
 \title{Simulate an epidemic on a dynamic network}
 \description{The network is a fit of netest, a layer for each fit, or is observed. SI, SIR and SIS have EpiModel's parameters: inf.prob, act.rate, rec.rate, inter.eff, inter.start, a.rate, ds.rate, di.rate and dr.rate, with .g2 for the second of two groups.
 
-The result has the tables epidemic (means over time), bands, runs, transmissions, outcomes and totals. Scenarios share their random numbers, and the table averted compares them.}
+The result has the tables epidemic (means over time), bands, runs, transmissions, outcomes and totals. Scenarios share their random numbers, and the table averted compares them. The table drift sets the networks' statistics beside their targets.}
 \usage{
 netsim(
   ..., data = NULL, type = NULL, model = NULL, param = NULL, init = NULL,
   param_table = NULL, random_param = NULL, scenarios = NULL, baseline = NULL,
-  nsim = NULL, nsteps = NULL, level = NULL, trees = NULL, figure = NULL, show = NULL,
-  nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
-  encoding = NULL, seed = NULL, threads = NULL, shard = NULL, slurm = NULL,
-  sbatch = NULL, no_submit = NULL, plot = NULL, out = NULL, progress = NULL
+  nsim = NULL, nsteps = NULL, save_state = NULL, from_state = NULL, checkpoint = NULL,
+  checkpoint_every = NULL, track_every = NULL, on_step = NULL, level = NULL,
+  trees = NULL, figure = NULL, show = NULL, nodes = NULL, directed = NULL,
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, seed = NULL,
+  threads = NULL, shard = NULL, slurm = NULL, sbatch = NULL, no_submit = NULL,
+  plot = NULL, out = NULL, progress = NULL
 )
 }
 \arguments{
@@ -26,8 +28,14 @@ netsim(
 \item{random_param}{A parameter that is drawn for each run, such as "inf.prob=uniform(0.2,0.6)". Repeat it for each. In R, give one named vector or list.}
 \item{scenarios}{Scenarios in a table with the columns .scenario.id and .at, then the parameters that change. A path, or a data frame.}
 \item{baseline}{The scenario that the others are compared with. By default, the first.}
-\item{nsim}{Runs of each scenario. Default: \code{20}.}
+\item{nsim}{Runs of each scenario. With \code{from_state} the default is one for each state. Default: \code{20}.}
 \item{nsteps}{The last time of a run. Time 1 is the initial state. Default: \code{100}.}
+\item{save_state}{Save the end of each run in this folder, as a burn-in to start from.}
+\item{from_state}{Start the runs from those that \code{save_state} put in this folder. Time goes on from theirs.}
+\item{checkpoint}{Keep the runs' progress in this folder. The same call then resumes them, with the same result.}
+\item{checkpoint_every}{How often a run's progress is kept. Default: \code{60}.}
+\item{track_every}{Measure the fitted networks' statistics every N steps, or with 0 never. By default, a round number near the square root of the steps.}
+\item{on_step}{From Python, R or C: a function that is called at each step, and can read and change the people and parameters, and record values.}
 \item{level}{The coverage of bands and intervals. Default: \code{0.95}.}
 \item{trees}{Keep the transmissions of the first N runs. By default, of as many as fit in a million rows, and at least one.}
 \item{figure}{What \code{plot} draws: measures over time, or the first run's transmission tree. One of \code{"curves"}, \code{"tree"}. Default: \code{curves}.}

@@ -8,6 +8,7 @@
 #include <Rinternals.h>
 
 #include <R_ext/Rdynload.h>
+#include <tiewise/step.h>
 #include <tiewise/tiewise.h>
 
 /* The R side has made every string UTF-8. NA is NULL. */
@@ -43,7 +44,14 @@ SEXP twr_hold_matrix(SEXP call, SEXP name, SEXP matrix, SEXP row_ids, SEXP colum
 SEXP twr_hold_ties(SEXP call, SEXP name, SEXP shape, SEXP from, SEXP to, SEXP values);
 
 /* run.c */
-SEXP twr_call_run(SEXP call, SEXP on_message, SEXP on_progress);
+/* The function itself is given to the run. */
+SEXP twr_hold_step(SEXP call, SEXP name);
+SEXP twr_call_run(SEXP call, SEXP on_message, SEXP on_progress, SEXP on_step);
+
+/* step.c */
+SEXP twr_step_names(SEXP pointer, SEXP part);
+SEXP twr_step_get(SEXP pointer, SEXP part, SEXP name);
+SEXP twr_step_set(SEXP pointer, SEXP part, SEXP name, SEXP values);
 
 /* stored.c: a result is, to R, the raw vector of its saved file. */
 void twr_stored_register(DllInfo *dll);
@@ -60,6 +68,7 @@ SEXP twr_stored_figure(SEXP stored, SEXP ending);
 void twr_check(tw_status status, const char *message);
 
 /* result.c */
+SEXP twr_vector_of(const tw_cells *cells);
 SEXP twr_result_contents(SEXP stored);
 SEXP twr_result_names(SEXP stored);
 SEXP twr_result_text(SEXP stored);

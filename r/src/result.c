@@ -14,7 +14,7 @@ static bool fits_integers(const tw_cells *cells)
     return true;
 }
 
-static SEXP vector_of(const tw_cells *cells)
+SEXP twr_vector_of(const tw_cells *cells)
 {
     const R_xlen_t rows = (R_xlen_t)cells->rows;
     const bool whole = cells->type == TW_CELLS_INTEGER && fits_integers(cells);
@@ -64,7 +64,7 @@ static SEXP columns_of(const tw_result *result, const char *table)
     SEXP columns = PROTECT(Rf_allocVector(VECSXP, XLENGTH(names)));
     tw_cells cells;
     for (size_t k = 0; tw_result_column_at(result, table, k, &cells); k++) {
-        SET_VECTOR_ELT(columns, (R_xlen_t)k, vector_of(&cells));
+        SET_VECTOR_ELT(columns, (R_xlen_t)k, twr_vector_of(&cells));
     }
     Rf_setAttrib(columns, R_NamesSymbol, names);
     UNPROTECT(2);

@@ -55,6 +55,7 @@ struct tw_call {
     void *own;
     tw_shared_options shared;
     tw_callbacks callbacks;
+    locale_t host_locale; /* during a run */
     struct tw_held *held;
     struct tw_input_log *inputs; /* may be NULL */
     bool keeps_fit, keeps_figure;
@@ -66,6 +67,9 @@ tw_status tw_call_status(const tw_call *call);
 
 /* option_count if there is none. */
 size_t tw_call_find_option(const tw_call *call, const char *name);
+
+/* Keeps a copy of `given` under a name that no other input has. */
+tw_status tw_call_hold(tw_call *call, const char *name, const struct tw_held *given);
 
 /* Frees what was kept and not taken. */
 void tw_call_drop_outputs(tw_call *call);

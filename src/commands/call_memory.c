@@ -24,6 +24,11 @@ static tw_status hold(tw_call *call, const char *name, tw_held given)
     return TW_OK;
 }
 
+tw_status tw_call_hold(tw_call *call, const char *name, const tw_held *given)
+{
+    return hold(call, name, *given);
+}
+
 tw_status tw_call_hold_result(tw_call *call, const char *name, const tw_result *result)
 {
     TW_CHECK(tw_call_status(call));

@@ -300,6 +300,7 @@ tw_status tw_call_run(tw_call *call, tw_result **result)
                                     .interrupted =
                                         between.host.interrupted != NULL ? relay_interrupted : NULL};
     if (tw_call_note(call, tw_locale_enter(&between.locale)) == TW_OK) {
+        call->host_locale = between.locale.host;
         tw_call_note(call, run_call(call, &callbacks, result, &call->error));
     }
     tw_locale_leave(&between.locale);

@@ -15,7 +15,7 @@ typedef struct {
 } merger;
 
 static const merger MERGERS[] = {
-    {"netsim", "runs transmissions shard_trees ", tw_merge_netsim},
+    {"netsim", "runs network_runs transmissions shard_trees shard_records ", tw_merge_netsim},
     {"simulate", "draws shard_distances ", tw_merge_simulate},
     {"batch", "jobs ", tw_merge_batch},
 };

@@ -30,6 +30,10 @@ tw_status tw_merge_count(const tw_parts *parts, const char *name, size_t most, s
  * will be kept. `sizes` has room for TW_MOST_SHARDS, and is zeroed before the first part. */
 tw_status tw_merge_netsim_lighten(tw_result **part, size_t *sizes);
 
+/* Adds to the merged table runs what the parts' functions recorded. */
+tw_status tw_merge_netsim_records(const tw_parts *parts, size_t scenarios, size_t runs, tw_result *result,
+                                  tw_error *err);
+
 /* Each finishes a result that starts as a copy of what the parts have in common. */
 tw_status tw_merge_netsim(const tw_request *request, const tw_parts *parts, tw_result *result, tw_error *err);
 tw_status tw_merge_simulate(const tw_request *request, const tw_parts *parts, tw_result *result,

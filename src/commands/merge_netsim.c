@@ -39,6 +39,18 @@ static bool has_counts(const tw_table *table, size_t first, bool may_lack)
     return sound;
 }
 
+/* The scenario, run and time, then so many columns of the type: whole numbers are counts. */
+static bool has_runs(const tw_table *table, size_t numbers, tw_type type)
+{
+    bool sound = table != NULL && table->count == TW_RUN_LABELS + numbers && has_texts(table, "scenario") &&
+                 table->columns[0].type == TW_TEXT;
+    for (size_t c = 1; sound && c < table->count; c++) {
+        const tw_table one = {.rows = table->rows, .count = 1, .columns = &table->columns[c]};
+        sound = c >= TW_RUN_LABELS && type == TW_REAL ? one.columns->type == type : has_counts(&one, 0, true);
+    }
+    return sound;
+}
+
 static tw_status check_common(const study *self, const tw_result *result, tw_error *err)
 {
     const tw_table *measures = tw_result_get_table(result, "measures");
@@ -57,25 +69,51 @@ static tw_status check_common(const study *self, const tw_result *result, tw_err
     return level >= 0.5 && level < 1 ? TW_OK : tw_merge_damaged(self->parts, 0, "level", err);
 }
 
-static tw_status place_runs(study *self, size_t p, tw_error *err)
+static tw_status place_runs(study *self, const char *name, size_t numbers, size_t times, size_t p,
+                            tw_error *err)
 {
-    const tw_table *table = tw_result_get_table(self->parts->items[p], "runs");
+    const tw_table *table = tw_result_get_table(self->parts->items[p], name);
     const tw_share share = tw_shard_share((tw_shard){p + 1, self->parts->count}, self->runs);
-    const size_t each = share.count * self->steps;
+    const size_t each = share.count * times;
     const char *const *scenarios = tw_table_texts(table, "scenario");
     const double *runs = tw_table_numbers(table, "run");
-    bool sound = (double)table->rows == (double)each * (double)self->scenarios && runs != NULL &&
-                 has_texts(table, "scenario") && has_counts(table, 1, true);
+    bool sound = has_runs(table, numbers, strcmp(name, "runs") == 0 ? TW_INTEGER : TW_REAL) &&
+                 (double)table->rows == (double)each * (double)self->scenarios && runs != NULL;
     for (size_t s = 0; sound && s < self->scenarios; s++) {
         self->names[s] = p == 0 ? scenarios[s * each] : self->names[s];
         self->pieces[s * self->parts->count + p] = (tw_part_rows){p, s * each, each};
         for (size_t row = 0; sound && row < each; row++) {
-            const size_t run = share.first + row / self->steps + 1;
+            const size_t run = share.first + row / times + 1;
             sound =
                 runs[s * each + row] == (double)run && strcmp(scenarios[s * each + row], self->names[s]) == 0;
         }
     }
-    return sound ? TW_OK : tw_merge_damaged(self->parts, p, "runs", err);
+    return sound ? TW_OK : tw_merge_damaged(self->parts, p, name, err);
+}
+
+static tw_status merge_runs(study *self, const char *name, size_t numbers, size_t times, tw_result *result,
+                            tw_error *err)
+{
+    for (size_t p = 0; p < self->parts->count; p++) {
+        TW_CHECK(place_runs(self, name, numbers, times, p, err));
+    }
+    return tw_merge_rows(self->parts, name, self->pieces, self->scenarios * self->parts->count, result);
+}
+
+static tw_status merge_statistics(study *self, tw_result *result, tw_error *err)
+{
+    const tw_table *terms = tw_result_get_table(result, "network_terms");
+    const tw_table *first = tw_result_get_table(self->parts->items[0], "network_runs");
+    if (first == NULL) {
+        return TW_OK;
+    }
+    const size_t times =
+        first->rows / self->scenarios / tw_shard_share((tw_shard){1, self->parts->count}, self->runs).count;
+    if (times == 0 || !has_texts(terms, "layer") || !has_texts(terms, "term") || terms->count != 3 ||
+        terms->columns[2].type != TW_REAL) {
+        return tw_merge_damaged(self->parts, 0, "network_terms", err);
+    }
+    return merge_runs(self, "network_runs", terms->rows, times, result, err);
 }
 
 /* A part keeps the trees of its first runs by the rule of the whole, so it has all that the whole keeps. */
@@ -155,10 +193,13 @@ tw_status tw_merge_netsim(const tw_request *request, const tw_parts *parts, tw_r
     TW_CHECK(tw_merge_count(parts, "nsteps", TW_MOST_STEPS, &self.steps, err));
     TW_CHECK(TW_NEW(request->arena, self.pieces, self.scenarios * parts->count));
     TW_CHECK(TW_NEW(request->arena, self.names, self.scenarios));
-    for (size_t p = 0; p < parts->count; p++) {
-        TW_CHECK(place_runs(&self, p, err));
-    }
-    TW_CHECK(tw_merge_rows(parts, "runs", self.pieces, self.scenarios * parts->count, result));
+    size_t first_time = 1;
+    TW_CHECK(tw_epi_first_time(first) > 1 ? tw_merge_count(parts, "first_time", self.steps, &first_time, err)
+                                          : TW_OK);
+    const size_t numbers = tw_result_get_table(result, "measures")->rows - TW_OVERALL_MEASURES;
+    TW_CHECK(merge_runs(&self, "runs", numbers, self.steps - first_time + 1, result, err));
+    TW_CHECK(tw_merge_netsim_records(parts, self.scenarios, self.runs, result, err));
+    TW_CHECK(merge_statistics(&self, result, err));
     tw_epi_kept kept = {.asked = tw_result_get_number(first, "shard_trees_asked") == 1,
                         .until = (int32_t)self.steps};
     TW_CHECK(count_trees(&self, &kept, err));

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "commands/netsim_store.h"
 #include "commands/shard.h"
+#include "epidemic/drift.h"
 #include "epidemic/presets.h"
 #include "io/disease_file.h"
 #include "report/plot_epidemic.h"
@@ -31,9 +33,25 @@ static const tw_option OPTIONS[] = {
     {FIELD(baseline), .type = TW_OPTION_STRING, .value = "SCENARIO",
      .doc = "The scenario that the others are compared with. By default, the first."},
     {FIELD(nsim), .type = TW_OPTION_INTEGER, .value = "N", .initial = "20", .least = 1, .most = 1e7,
-     .doc = "Runs of each scenario."},
+     .doc = "Runs of each scenario. With --from-state the default is one for each state."},
     {FIELD(nsteps), .type = TW_OPTION_INTEGER, .value = "N", .initial = "100", .least = 1,
      .most = TW_MOST_STEPS, .doc = "The last time of a run. Time 1 is the initial state."},
+    {FIELD(save_state), .type = TW_OPTION_STRING, .value = "STATES",
+     .doc = "Save the end of each run in this folder, as a burn-in to start from."},
+    {FIELD(from_state), .type = TW_OPTION_STRING, .value = "STATES",
+     .doc = "Start the runs from those that --save-state put in this folder. Time goes on from theirs."},
+    {FIELD(checkpoint), .type = TW_OPTION_STRING, .value = "STATES",
+     .doc = "Keep the runs' progress in this folder. The same call then resumes them, with the same result."},
+    {FIELD(checkpoint_every), .type = TW_OPTION_REAL, .value = "SECONDS", .initial = "60", .most = 1e9,
+     .doc = "How often a run's progress is kept."},
+    {FIELD(track_every), .type = TW_OPTION_INTEGER, .value = "N", .most = TW_MOST_STEPS,
+     .doc =
+         "Measure the fitted networks' statistics every N steps, or with 0 never. By default, a round number "
+         "near the square root of the steps."},
+    {FIELD(on_step), .type = TW_OPTION_STRING, .value = "FUNCTION",
+     .doc = "From Python, R or C: a function that is called at each step, and can read and change the people "
+            "and "
+            "parameters, and record values."},
     {FIELD(level), .type = TW_OPTION_REAL, .value = "P", .initial = "0.95", .least = 0.5, .most = 0.999,
      .doc = "The coverage of bands and intervals."},
     {FIELD(trees), .type = TW_OPTION_INTEGER, .value = "N", .most = 1e7,
@@ -57,6 +75,20 @@ static tw_status check_options(const tw_request *request, tw_error *err)
     if (given->baseline != NULL && given->scenarios == NULL) {
         return tw_fail(err, TW_BAD_INPUT, "--baseline names a scenario, so it needs --scenarios.");
     }
+    if (given->from_state != NULL && given->init.count > 0) {
+        return tw_fail(err, TW_BAD_INPUT, "--from-state sets the initial state, so leave out --init.");
+    }
+    if (given->checkpoint == NULL && tw_request_given(request, "checkpoint_every")) {
+        return tw_fail(err, TW_BAD_INPUT, "--checkpoint-every needs --checkpoint, with a folder.");
+    }
+    if (given->checkpoint != NULL && !tw_request_given(request, "seed")) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "--checkpoint needs a seed, so that the same call can resume. Add --seed N.");
+    }
+    if (given->on_step != NULL && tw_request_given(request, "slurm")) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "--slurm cannot take the function of --on-step to its jobs. Use --shard.");
+    }
     if (request->figure == NULL && request->shard.count == 0 &&
         (given->show.count > 0 || tw_request_given(request, "figure"))) {
         return tw_fail(err, TW_BAD_INPUT, "--figure and --show choose what --plot FILE draws. Add it.");
@@ -71,7 +103,7 @@ static tw_status check_options(const tw_request *request, tw_error *err)
     return tw_shard_require_seed(request, err);
 }
 
-static tw_status check_measure(const tw_epi_plan *plan, const char *name, tw_error *err)
+static tw_status check_measure(const tw_epi_plan *plan, const tw_table *runs, const char *name, tw_error *err)
 {
     tw_nearest nearest = {.typed = name};
     bool known = strcmp(name, "averted") == 0 && plan->design->scenario_count > 1;
@@ -79,7 +111,8 @@ static tw_status check_measure(const tw_epi_plan *plan, const char *name, tw_err
         known |= strcmp(tw_epi_measure_name(plan->model, k), name) == 0;
         tw_nearest_offer(&nearest, tw_epi_measure_name(plan->model, k));
     }
-    if (known) {
+    const tw_column *recorded = tw_table_find(runs, name);
+    if (known || (recorded != NULL && recorded->type == TW_REAL)) {
         return TW_OK;
     }
     tw_error_set(err, "--show: these runs have no measure '%.80s'.", name);
@@ -103,8 +136,8 @@ static tw_status find_baseline(const tw_epi_design *design, const char *name, si
     return TW_BAD_INPUT;
 }
 
-static tw_status make_plan(const tw_request *request, const tw_netsim_network *network, tw_epi_plan *plan,
-                           tw_error *err)
+static tw_status make_plan(const tw_request *request, const tw_netsim_network *network,
+                           const tw_netsim_store *store, tw_epi_plan *plan, tw_error *err)
 {
     const tw_netsim_options *given = request->options;
     tw_arena *arena = request->arena;
@@ -113,6 +146,13 @@ static tw_status make_plan(const tw_request *request, const tw_netsim_network *n
     tw_epi_design *design = NULL;
     tw_epi_model *model = NULL;
     tw_clause initial;
+    const bool per_state = store->base.starts && !tw_request_given(request, "nsim");
+    *plan = (tw_epi_plan){
+        .first_time = store->first_time, .steps = (int32_t)given->nsteps, .store = &store->base};
+    plan->track_every = tw_request_given(request, "track_every")
+                            ? (int32_t)given->track_every
+                            : tw_epi_usual_tracking(plan->steps - plan->first_time + 1);
+    TW_CHECK(tw_netsim_hook(request, &plan->hook, err));
     TW_CHECK(TW_NEW(arena, disease, 1));
     TW_CHECK(TW_NEW(arena, design, 1));
     TW_CHECK(tw_netsim_assignments(request, &assignments, err));
@@ -120,11 +160,14 @@ static tw_status make_plan(const tw_request *request, const tw_netsim_network *n
     TW_CHECK(given->model != NULL
                  ? tw_disease_read(arena, request->run, given->model, disease, err)
                  : tw_epi_preset(arena, (tw_preset)given->type, network->nodes, &assignments, disease, err));
+    disease->has_hook = plan->hook != NULL;
     TW_CHECK(tw_epi_model_new(arena, disease, network->nodes, network->layers, network->count, &model, err));
-    TW_CHECK(tw_epi_design_new(arena, disease, &assignments, request->run->seed, (size_t)given->nsim, design,
-                               err));
-    *plan = (tw_epi_plan){.model = model, .design = design, .steps = (int32_t)given->nsteps};
-    return tw_epi_model_seeds(arena, model, &initial, &plan->seeds, err);
+    TW_CHECK(tw_epi_design_new(arena, disease, &assignments, request->run->seed,
+                               per_state ? store->state_count : (size_t)given->nsim, design, err));
+    TW_CHECK(tw_netsim_store_keep_draws(store, disease, design));
+    plan->model = model;
+    plan->design = design;
+    return store->base.starts ? TW_OK : tw_epi_model_seeds(arena, model, &initial, &plan->seeds, err);
 }
 
 static void warn_of_ids(const tw_request *request, const tw_result *result)
@@ -141,8 +184,10 @@ tw_status tw_netsim_finish(const tw_request *request, bool draws_tree, tw_string
 {
     double departures = 0;
     warn_of_ids(request, result);
+    TW_CHECK(tw_epi_measure_records(result));
     TW_CHECK(tw_epi_summarise(request->arena, result, &departures));
     TW_CHECK(tw_netsim_remark_on_departures(departures, result));
+    TW_CHECK(tw_epi_summarise_drift(request->arena, result));
     if (request->figure == NULL) {
         return TW_OK;
     }
@@ -162,12 +207,13 @@ static tw_status finish_part(const tw_request *request, tw_result *result)
         tw_list_add_item(&list, given->show.items[k]);
     }
     TW_CHECK(given->show.count > 0 ? tw_text_finish(&list, &show) : TW_OK);
+    TW_CHECK(given->on_step != NULL ? tw_netsim_list_records(result) : TW_OK);
     TW_CHECK(tw_result_add_text(result, "shard_show", show));
     return tw_result_add_number(result, "shard_draws_tree", TW_LOGICAL, given->figure == TREE);
 }
 
-static tw_status simulate(const tw_request *request, const tw_netsim_network *network, tw_result *result,
-                          tw_error *err)
+static tw_status simulate(const tw_request *request, const tw_netsim_network *network, tw_netsim_store *store,
+                          tw_result *result, tw_error *err)
 {
     const tw_netsim_options *given = request->options;
     tw_epi_plan plan;
@@ -175,13 +221,20 @@ static tw_status simulate(const tw_request *request, const tw_netsim_network *ne
                           .trees = tw_request_given(request, "trees") ? given->trees : -1,
                           .level = given->level,
                           .shard = request->shard};
-    TW_CHECK(make_plan(request, network, &plan, err));
+    TW_CHECK(make_plan(request, network, store, &plan, err));
     TW_CHECK(find_baseline(plan.design, given->baseline, &study.baseline, err));
-    for (size_t k = 0; k < given->show.count; k++) {
-        TW_CHECK(check_measure(&plan, given->show.items[k], err));
+    for (size_t k = 0; plan.hook == NULL && k < given->show.count; k++) {
+        TW_CHECK(check_measure(&plan, NULL, given->show.items[k], err));
     }
+    TW_CHECK(tw_netsim_store_prepare(store, &plan, result, err));
     TW_CHECK(tw_netsim_record(request, network, &study, result));
     TW_CHECK(tw_epi_study_run(request->arena, &study, request->run, result, err));
+    /* What a function records is known only now, and a slip in a name should not lose the runs. */
+    for (size_t k = 0; plan.hook != NULL && k < given->show.count; k++) {
+        if (check_measure(&plan, tw_result_get_table(result, "runs"), given->show.items[k], err) != TW_OK) {
+            tw_run_message(request->run, "%s", err->message);
+        }
+    }
     TW_CHECK(tw_netsim_remark(network, &study, result));
     return request->shard.count > 0
                ? finish_part(request, result)
@@ -192,10 +245,13 @@ static tw_status run_netsim(const tw_request *request, tw_result *result, tw_err
 {
     tw_status status = TW_OK;
     tw_netsim_network network = {0};
+    tw_netsim_store store = {0};
     TW_TRY(check_options(request, err));
     TW_TRY(tw_netsim_network_open(request, &network, err));
-    status = simulate(request, &network, result, err);
+    TW_TRY(tw_netsim_store_open(request, &network, &store, err));
+    status = simulate(request, &network, &store, result, err);
 done:
+    tw_netsim_store_close(&store);
     tw_netsim_network_close(&network);
     return status;
 }
@@ -213,7 +269,8 @@ const tw_command tw_netsim_command = {
            "with .g2 for the second of two groups.\n"
            "The result has the tables epidemic (means over time), bands, runs, transmissions, outcomes and "
            "totals. "
-           "Scenarios share their random numbers, and the table averted compares them.",
+           "Scenarios share their random numbers, and the table averted compares them. The table drift sets "
+           "the networks' statistics beside their targets.",
     .example =
         "tiewise netsim faux.mesa.high --type SIR --param inf.prob=0.3 --param rec.rate=0.1 --init i.num=5 "
         "--nsteps 30 --seed 1",

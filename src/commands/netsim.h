@@ -10,8 +10,9 @@ typedef struct {
     const char *model;
     tw_strings param, init, random_param;
     const char *param_table, *scenarios, *baseline;
-    int64_t nsim, nsteps, trees;
-    double level;
+    const char *save_state, *from_state, *checkpoint, *on_step;
+    int64_t nsim, nsteps, trees, track_every;
+    double level, checkpoint_every;
     int figure;
     tw_strings show;
 } tw_netsim_options;
@@ -35,6 +36,9 @@ tw_status tw_netsim_assignments(const tw_request *request, tw_epi_assignments *o
 /* From --init: a part for each. */
 tw_status tw_netsim_initial(const tw_request *request, tw_clause *out, tw_error *err);
 
+/* From --on-step; NULL without it. */
+tw_status tw_netsim_hook(const tw_request *request, const tw_epi_hook **out, tw_error *err);
+
 /* Adds what was simulated: values, and the tables layers, rules, parameters and draws. */
 tw_status tw_netsim_record(const tw_request *request, const tw_netsim_network *network,
                            const tw_epi_study *study, tw_result *result);
@@ -42,6 +46,9 @@ tw_status tw_netsim_record(const tw_request *request, const tw_netsim_network *n
 /* Adds notes on what the user may not have meant. */
 tw_status tw_netsim_remark(const tw_netsim_network *network, const tw_epi_study *study, tw_result *result);
 tw_status tw_netsim_remark_on_departures(double departures, tw_result *result);
+
+/* Moves what a function recorded from a part's table runs to the table shard_records. */
+tw_status tw_netsim_list_records(tw_result *part);
 
 /* Sums up a result that has all its runs, and draws the figure if one is wanted. */
 tw_status tw_netsim_finish(const tw_request *request, bool draws_tree, tw_strings show, tw_result *result,

@@ -57,6 +57,7 @@ static tw_status open_fits(const tw_request *request, tw_netsim_network *out, tw
         const tw_data *own = out->fits[l].model->formation->view.data;
         const char *file = tw_path_name(paths[l]);
         out->layers[l].model = out->fits[l].model;
+        out->layers[l].targets = out->fits[l].targets;
         TW_CHECK(tw_printf(request->arena, &out->layers[l].name, "%.*s",
                            (int)(tw_path_extension(file) - file), file));
         if (l == 0) {

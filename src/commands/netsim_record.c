@@ -172,6 +172,8 @@ tw_status tw_netsim_record(const tw_request *request, const tw_netsim_network *n
     TW_CHECK(tw_result_add_number(result, "two_groups", TW_LOGICAL, plan->model->disease->two_groups));
     TW_CHECK(tw_result_add_number(result, "nsim", TW_INTEGER, (double)design->runs));
     TW_CHECK(tw_result_add_number(result, "nsteps", TW_INTEGER, plan->steps));
+    TW_CHECK(plan->store->starts ? tw_result_add_number(result, "first_time", TW_INTEGER, plan->first_time)
+                                 : TW_OK);
     TW_CHECK(tw_result_add_number(result, "scenarios", TW_INTEGER, (double)design->scenario_count));
     TW_CHECK(tw_result_add_text(result, "baseline",
                                 design->scenario_count > 1 ? design->scenarios[study->baseline].name : NULL));

@@ -27,18 +27,18 @@ static tw_status pick_rows(tw_arena *arena, const tw_table *table, const size_t 
     return TW_OK;
 }
 
-/* Time 1, round times, and the last. */
-static size_t choose_times(size_t steps, size_t most, size_t *times)
+/* The first time, round times, and the last. */
+static size_t choose_times(size_t first, size_t last, size_t most, size_t *times)
 {
     size_t gap = 1;
-    for (int k = 0; gap * most < steps; k++) {
+    for (int k = 0; gap * most <= last - first; k++) {
         gap = k % 3 == 1 ? gap / 2 * 5 : 2 * gap;
     }
     size_t count = 0;
-    for (size_t time = 1; time < steps; time = (time / gap + 1) * gap) {
+    for (size_t time = first; time < last; time = (time / gap + 1) * gap) {
         times[count++] = time;
     }
-    times[count++] = steps;
+    times[count++] = last;
     return count;
 }
 
@@ -72,14 +72,15 @@ static void choose_columns(const tw_result *result, const tw_table *shown, bool 
 
 static tw_status show_means(tw_text *out, const tw_result *result, size_t scenarios)
 {
-    const size_t steps = (size_t)tw_result_get_number(result, "nsteps");
-    size_t times[SHOWN_TIMES + 1];
+    const size_t first = (size_t)tw_epi_first_time(result);
+    const size_t last = (size_t)tw_result_get_number(result, "nsteps");
+    size_t times[SHOWN_TIMES + 2];
     size_t rows[TW_COUNT(times) * MOST_SHOWN_SCENARIOS];
     tw_shown_column columns[MOST_SHOWN_COLUMNS + 1];
     tw_table *shown = NULL;
-    const size_t count = choose_times(steps, scenarios > 1 ? FEW_TIMES : SHOWN_TIMES, times);
+    const size_t count = choose_times(first, last, scenarios > 1 ? FEW_TIMES : SHOWN_TIMES, times);
     for (size_t k = 0; k < scenarios * count; k++) {
-        rows[k] = k / count * steps + times[k % count] - 1;
+        rows[k] = k / count * (last - first + 1) + times[k % count] - first;
     }
     TW_CHECK(pick_rows(out->arena, tw_result_get_table(result, "epidemic"), rows, scenarios * count, &shown));
     choose_columns(result, shown, scenarios > 1, columns);
@@ -114,6 +115,42 @@ static tw_status show_infections(tw_text *out, const tw_result *result, size_t s
     return TW_OK;
 }
 
+/* All the statistics if they are few, and otherwise those that drift. */
+static tw_status show_drift(tw_text *out, const tw_result *result, size_t scenarios)
+{
+    enum { MOST_SHOWN = 12 };
+    const tw_table *drift = tw_result_get_table(result, "drift");
+    const tw_shown_column columns[] = {{.name = scenarios > 1 ? "scenario" : ""},
+                                       {.name = "layer"},
+                                       {.name = "term"},
+                                       {"target", NULL, 1, ""},
+                                       {"mean", NULL, 1, NULL},
+                                       {"pct_diff", "% off", 1, ""},
+                                       {"drifts", NULL, 0, ""},
+                                       {0}};
+    size_t rows[MOST_SHOWN] = {0};
+    size_t count = 0;
+    size_t drifting = 0;
+    tw_table *shown = NULL;
+    if (drift == NULL) {
+        return TW_OK;
+    }
+    for (size_t row = 0; row < drift->rows; row++) {
+        const bool drifts = tw_table_numbers(drift, "drifts")[row] == 1;
+        drifting += drifts;
+        if (count < MOST_SHOWN && (drifts || drift->rows <= MOST_SHOWN)) {
+            rows[count++] = row;
+        }
+    }
+    TW_CHECK(pick_rows(out->arena, drift, rows, count, &shown));
+    tw_show_gap(out);
+    tw_show_paragraph(out,
+                      "Network statistics in the later half of the runs: %zu of %zu drift from their targets",
+                      drifting, drift->rows);
+    tw_show_table(out, count > 0 ? shown : NULL, columns);
+    return TW_OK;
+}
+
 tw_status tw_show_netsim(tw_arena *arena, const tw_result *result, const char **text)
 {
     static const tw_shown_column AVERTED[] = {
@@ -129,6 +166,9 @@ tw_status tw_show_netsim(tw_arena *arena, const tw_result *result, const char **
                       tw_result_get_text(result, "model"), tw_result_get_number(result, "nodes"), runs,
                       runs == 1 ? "" : "s", scenarios > 1 ? " of each scenario" : "",
                       tw_result_get_number(result, "nsteps"), tw_result_get_number(result, "seed"));
+    if (tw_epi_first_time(result) > 1) {
+        tw_show_paragraph(&out, "They start from saved states at time %.0f.", tw_epi_first_time(result));
+    }
     if (tw_result_get_number(result, "two_groups") == 1) {
         tw_show_paragraph(
             &out, "There are two groups: plain names are group 1, and those that end in .g2 are group 2.");
@@ -141,8 +181,10 @@ tw_status tw_show_netsim(tw_arena *arena, const tw_result *result, const char **
                           tw_result_get_text(result, "baseline"), percent);
         tw_show_table(&out, tw_result_get_table(result, "averted"), AVERTED);
     }
+    TW_CHECK(show_drift(&out, result, scenarios));
     tw_show_notes(&out, result);
     tw_show_gap(&out);
-    tw_show_paragraph(&out, "--csv prints the whole of epidemic, bands, runs, totals or transmissions.");
+    tw_show_paragraph(&out,
+                      "--csv prints the whole of epidemic, bands, runs, totals, drift or transmissions.");
     return tw_text_finish(&out, text);
 }

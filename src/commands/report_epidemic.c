@@ -8,9 +8,10 @@
 #include "io/held.h"
 #include "report/page.h"
 #include "report/plot_epidemic.h"
+#include "report/plot_tracks.h"
 #include "table/cells.h"
 
-enum { MOST_COLUMNS = 8, MOST_ROWS = 500, TO_SUIT = -1 };
+enum { MOST_COLUMNS = 8, MOST_ROWS = 500, MOST_TRACKS = 12, TO_SUIT = -1 };
 
 typedef struct {
     const tw_request *request;
@@ -36,6 +37,10 @@ static void write_cell(tw_page_table *table, const tw_column *cells, size_t row,
 {
     if (cells->type == TW_TEXT) {
         tw_page_cell(table, cells->texts[row] != NULL ? cells->texts[row] : "–");
+        return;
+    }
+    if (cells->type == TW_LOGICAL) {
+        tw_page_cell(table, cells->numbers[row] == 1 ? "yes" : cells->numbers[row] == 0 ? "no" : "–");
         return;
     }
     const double size = fabs(cells->numbers[row]);
@@ -86,10 +91,11 @@ static tw_status write_course(const report *self)
     tw_figure *figure = NULL;
     const double runs = tw_result_get_number(self->saved, "nsim");
     tw_page_element(self->page, "p",
-                    "%s among %.0f people, to time %.0f, with %.0f run%s%s. Time 1 is the initial state.",
+                    "%s among %.0f people, to time %.0f, with %.0f run%s%s. Time %.0f is the initial state.",
                     text_of(self, "model"), tw_result_get_number(self->saved, "nodes"),
                     tw_result_get_number(self->saved, "nsteps"), runs, runs == 1 ? "" : "s",
-                    tw_result_get_number(self->saved, "scenarios") > 1 ? " of each scenario" : "");
+                    tw_result_get_number(self->saved, "scenarios") > 1 ? " of each scenario" : "",
+                    tw_epi_first_time(self->saved));
     for (size_t k = 0; k < self->saved->note_count; k++) {
         tw_page_element(self->page, "p class=\"notice\"", "%s", self->saved->notes[k]);
     }
@@ -167,6 +173,71 @@ static tw_status write_model(const report *self)
     return TW_OK;
 }
 
+/* The first statistics of the first scenario. */
+static tw_status read_tracks(const report *self, size_t series, tw_track *tracks, size_t *count)
+{
+    static const char *const NAMES[] = {"time", "mean", "min", "max", "target"};
+    const tw_table *table = tw_result_get_table(self->saved, "network");
+    const char *const *layers = tw_table_texts(table, "layer");
+    const char *const *terms = tw_table_texts(table, "term");
+    const double *cells[TW_COUNT(NAMES)];
+    bool whole = layers != NULL && terms != NULL && series > 0 && table->rows >= series;
+    for (size_t c = 0; c < TW_COUNT(NAMES); c++) {
+        cells[c] = tw_table_numbers(table, NAMES[c]);
+        whole &= cells[c] != NULL;
+    }
+    const size_t times = whole ? table->rows / series : 0;
+    const size_t stride = times / TW_MOST_TRACK_POINTS + 1;
+    const double statistics =
+        whole ? (double)series / fmax(1, tw_result_get_number(self->saved, "scenarios")) : 0;
+    for (*count = 0; *count < MOST_TRACKS && (double)*count < statistics; ++*count) {
+        const size_t first = *count * times;
+        tw_track *track = &tracks[*count];
+        *track = (tw_track){.target = cells[4][first]};
+        TW_CHECK(tw_printf(self->request->arena, &track->title, "%s: %s",
+                           layers[first] != NULL ? layers[first] : "",
+                           terms[first] != NULL ? terms[first] : ""));
+        TW_CHECK(TW_NEW(self->request->arena, track->points, times));
+        for (size_t row = first; row < first + times; row += stride) {
+            track->points[track->count++] =
+                (tw_track_point){cells[0][row], cells[1][row], cells[2][row], cells[3][row]};
+        }
+    }
+    return TW_OK;
+}
+
+static tw_status write_drift(const report *self)
+{
+    static const column COLUMNS[] = {{"scenario", "Scenario", 0}, {"layer", "Layer", 0},
+                                     {"term", "Statistic", 0},    {"target", "Target", TO_SUIT},
+                                     {"mean", "Mean", TO_SUIT},   {"pct_diff", "Percent off", 1},
+                                     {"drifts", "Drifts", 0},     {0}};
+    const tw_table *drift = tw_result_get_table(self->saved, "drift");
+    tw_status status = TW_OK;
+    tw_figure *figure = NULL;
+    tw_track tracks[MOST_TRACKS];
+    size_t count = 0;
+    if (drift == NULL) {
+        return TW_OK;
+    }
+    tw_page_element(
+        self->page, "p",
+        "The layers' statistics in the later half of the runs, scaled to the population at the start. "
+        "One drifts if it is over 5%% from its target, and further than chance would put it.");
+    write_table(self, "drift", COLUMNS);
+    TW_TRY(read_tracks(self, drift->rows, tracks, &count));
+    if (count > 0) {
+        TW_TRY(tw_figure_new(&figure));
+        TW_TRY(tw_plot_tracks(figure, tracks, count, "Time step",
+                              tw_result_get_number(self->saved, "nsim") > 1));
+        tw_page_figure(self->page, figure,
+                       "Statistics over time, in the first scenario if there are several.");
+    }
+done:
+    tw_figure_free(figure);
+    return status;
+}
+
 static tw_status write_network(const report *self)
 {
     static const column COLUMNS[] = {{"name", "Layer", 0},
@@ -183,6 +254,7 @@ static tw_status write_network(const report *self)
     } else {
         tw_page_element(self->page, "p", "Each run simulates its own ties, from these models.");
         write_table(self, "layers", COLUMNS);
+        TW_CHECK(write_drift(self));
     }
     if (text_of(self, "credit")[0] != '\0') {
         tw_page_element(self->page, "p class=\"small\"", "%s", text_of(self, "credit"));

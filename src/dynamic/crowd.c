@@ -1,7 +1,5 @@
 #include "dynamic/crowd.h"
 
-static const int64_t NEVER = INT64_MIN;
-
 tw_status tw_crowd_new(tw_arena *arena, const tw_strata *strata, tw_node people, tw_crowd *out)
 {
     tw_crowd self = {.stratum_count = strata->count, .exact = strata->exact};
@@ -9,7 +7,7 @@ tw_status tw_crowd_new(tw_arena *arena, const tw_strata *strata, tw_node people,
     TW_CHECK(TW_RESERVE(arena, self.seats, self.seat_capacity, people));
     for (tw_node person = 0; person < people; person++) {
         TW_CHECK(tw_crowd_join(arena, &self, person, strata->of[person]));
-        self.seats[person].vacated = NEVER;
+        self.seats[person].vacated = TW_NEVER_VACATED;
     }
     self.open = false;
     *out = self;

@@ -4,6 +4,8 @@
 
 #include "dynamic/strata.h"
 
+#define TW_NEVER_VACATED INT64_MIN
+
 typedef struct {
     tw_node *slots; /* in no order */
     size_t count, capacity;

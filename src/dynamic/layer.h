@@ -27,6 +27,10 @@ tw_ties tw_layer_ended(const tw_layer *layer);
  * may move it. */
 const tw_net *tw_layer_net(const tw_layer *layer);
 
+/* The formation statistics of the ties as they are, with people's present attributes. It takes time in
+ * proportion to the ties, and changes no later step. */
+tw_status tw_layer_measure(tw_layer *layer, double *out, tw_error *err);
+
 /* Empties a full slot, and drops its ties. */
 void tw_layer_depart(tw_layer *layer, tw_node slot);
 

@@ -72,15 +72,11 @@ static double cell_dyads(const tw_offers *self, const tw_offer_cell *cell)
     return !cell->known ? 0 : cell->from == cell->to ? ordered / 2 : ordered;
 }
 
-static void make_table(tw_offers *self)
+void tw_offers_set_rates(tw_offers *self)
 {
-    tw_rng rng = tw_rng_new(0, TW_PHASE_PROPOSAL, 0);
     double offers = 0;
     double dyads = 0;
     for (tw_offer_cell *cell = self->cells; cell < self->cells + self->cell_count; cell++) {
-        if (!cell->known) {
-            look_at_cell(self, cell, &rng);
-        }
         cell->rate = tw_offers_rate(cell->log_odds + self->shift, self->boost);
         offers += cell->rate * cell_dyads(self, cell);
         dyads += cell_dyads(self, cell);
@@ -95,6 +91,17 @@ static void make_table(tw_offers *self)
     if (self->total > 0) {
         tw_alias_build(self->cell_count, self->weights, self->work, self->picks);
     }
+}
+
+static void make_table(tw_offers *self)
+{
+    tw_rng rng = tw_rng_new(0, TW_PHASE_PROPOSAL, 0);
+    for (tw_offer_cell *cell = self->cells; cell < self->cells + self->cell_count; cell++) {
+        if (!cell->known) {
+            look_at_cell(self, cell, &rng);
+        }
+    }
+    tw_offers_set_rates(self);
 }
 
 /* A stratum of under two people has no spare places, since its cells are not all known. */

@@ -50,6 +50,9 @@ tw_status tw_offers_new(tw_arena *arena, tw_crowd *crowd, const tw_readers *read
 void tw_offers_aim(tw_offers *self, const double *coefficients, double boost);
 double tw_offers_rate(double log_odds, double boost);
 
+/* From the cells' odds, the places and the shift as they stand. */
+void tw_offers_set_rates(tw_offers *self);
+
 /* Call it before each step. */
 void tw_offers_update(tw_offers *self, double shift);
 

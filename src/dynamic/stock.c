@@ -13,14 +13,18 @@ static tw_stock *stock_of(tw_layer *self, tw_tie tie)
     return stock;
 }
 
-tw_status tw_stocks_add(tw_layer *self, tw_dated_tie dated)
+tw_status tw_stocks_add_to(tw_layer *self, tw_stock *stock, tw_dated_tie dated)
 {
-    tw_stock *stock = stock_of(self, dated.tie);
     TW_CHECK(TW_RESERVE(&self->arena, stock->ties, stock->capacity, stock->count + 1));
     stock->ties[stock->count++] = dated;
     stock->onsets += dated.onset;
     self->stocked++;
     return TW_OK;
+}
+
+tw_status tw_stocks_add(tw_layer *self, tw_dated_tie dated)
+{
+    return tw_stocks_add_to(self, stock_of(self, dated.tie), dated);
 }
 
 static void take_out(tw_layer *self, tw_stock *stock, size_t place)

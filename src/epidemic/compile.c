@@ -1,5 +1,6 @@
 /* Resolves the names in a rule's expressions, and finds what each part of them depends on. */
 #include <string.h>
+#include <strings.h>
 
 #include "epidemic/build.h"
 
@@ -72,14 +73,22 @@ static tw_status use_input(compiler *self, int variable, bool of_partner, tw_exp
     return TW_OK;
 }
 
+/* YAML, and so a dict or a list, spells its logical values in lower case. */
+static tw_status parse(const tw_epi_builder *builder, const char *text, const tw_expr **out)
+{
+    const char *spelt = strcasecmp(text, "true") == 0    ? "TRUE"
+                        : strcasecmp(text, "false") == 0 ? "FALSE"
+                                                         : text;
+    return tw_expr_parse(builder->arena, spelt, out, builder->err);
+}
+
 static tw_status write_out(compiler *self, size_t number, bool of_partner, tw_expr *name, reading *reads)
 {
     tw_epi_builder *builder = self->builder;
     const tw_expr *definition = NULL;
     const compiler outer = *self;
     const char *label = name->label;
-    TW_CHECK(tw_expr_parse(builder->arena, builder->disease->derived.parts[number].text, &definition,
-                           builder->err));
+    TW_CHECK(parse(builder, builder->disease->derived.parts[number].text, &definition));
     self->setup.usable = number;
     self->of_partner = of_partner;
     TW_CHECK(resolve(self, definition, name, reads));
@@ -281,7 +290,7 @@ static tw_status compile_one(compiler *self, const char *text, const tw_expr **o
     const tw_expr *written = NULL;
     tw_expr *resolved = NULL;
     reading reads = 0;
-    TW_CHECK(tw_expr_parse(self->builder->arena, text, &written, self->builder->err));
+    TW_CHECK(parse(self->builder, text, &written));
     TW_CHECK(TW_NEW(self->builder->arena, resolved, 1));
     TW_CHECK(resolve(self, written, resolved, &reads));
     *out = resolved;

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const tw_dynamic *model;   /* NULL if the ties are observed */
+    const double *targets;     /* of its formation statistics */
     tw_timetable starts, ends; /* of the observed ties: the first step with each, and the first without */
 } tw_epi_layer;
 

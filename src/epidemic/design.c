@@ -60,7 +60,7 @@ static tw_status check_value(const tw_epi_parameter *parameter, double value, co
     return TW_BAD_INPUT;
 }
 
-static tw_status check_values(const tw_epi_parameter *parameter, tw_epi_numbers values, tw_error *err)
+tw_status tw_epi_check_values(const tw_epi_parameter *parameter, tw_epi_numbers values, tw_error *err)
 {
     if (values.count > 1 && !parameter->may_be_list) {
         return tw_fail(err, TW_BAD_INPUT,
@@ -71,6 +71,15 @@ static tw_status check_values(const tw_epi_parameter *parameter, tw_epi_numbers 
         TW_CHECK(check_value(parameter, values.items[k], values.count > 1 ? "has the item" : "is", err));
     }
     return TW_OK;
+}
+
+bool tw_epi_same_numbers(tw_epi_numbers a, tw_epi_numbers b)
+{
+    bool same = a.count == b.count;
+    for (size_t k = 0; same && k < a.count; k++) {
+        same = a.items[k] == b.items[k] || (isnan(a.items[k]) && isnan(b.items[k]));
+    }
+    return same;
 }
 
 static tw_status draw(designer *self, size_t p, const char *text)
@@ -127,7 +136,7 @@ static tw_status apply(designer *self, const tw_epi_assignment *given)
     if (given->source == TW_FROM_CHANCE) {
         return draw(self, p, given->distribution);
     }
-    TW_CHECK(check_values(&self->disease->parameters[p], given->values, self->err));
+    TW_CHECK(tw_epi_check_values(&self->disease->parameters[p], given->values, self->err));
     if (given->source != TW_FROM_SCENARIO) {
         self->design->choices[p].fixed = given->values;
         return TW_OK;

@@ -55,6 +55,10 @@ typedef struct {
     size_t runs; /* of each scenario */
 } tw_epi_design;
 
+/* Refuses values that the parameter cannot have. */
+tw_status tw_epi_check_values(const tw_epi_parameter *parameter, tw_epi_numbers values, tw_error *err);
+bool tw_epi_same_numbers(tw_epi_numbers a, tw_epi_numbers b);
+
 /* Checks every name and value, and draws the random parameters. A draw depends only on the seed, the run and
  * the parameter's name. */
 tw_status tw_epi_design_new(tw_arena *arena, const tw_disease *disease, const tw_epi_assignments *given,

@@ -65,6 +65,7 @@ typedef struct {
     tw_clause initial;    /* how many people start in a state, by the name of its count */
     tw_clause size;       /* the population size that formation is corrected for; by default, num */
     tw_clause start_exit; /* the chance a step of ending an infection, which dates those at the start */
+    bool has_hook;        /* a function may use any attribute or parameter, and lead to any state */
     bool two_groups;      /* counts are by `group` alone, named as for EpiModel's two groups */
 } tw_disease;
 

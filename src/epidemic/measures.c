@@ -1,4 +1,6 @@
 /* What is followed over time, and how the counts add up. */
+#include <string.h>
+
 #include "epidemic/study.h"
 
 enum { OVERALL = TW_OVERALL_MEASURES };
@@ -56,5 +58,51 @@ tw_status tw_epi_add_measures(const tw_epi_model *model, tw_result *result)
             TW_CHECK(tw_printf(table->arena, &table->columns[2].texts[k], "%s", count->stratum_label));
         }
     }
+    return TW_OK;
+}
+
+tw_status tw_epi_find_record(tw_table *counts, const char *name, double **cells, tw_error *err)
+{
+    const tw_column *known = tw_table_find(counts, name);
+    bool taken = (known != NULL && known->type != TW_REAL) || name[0] == '\0' || strcmp(name, "averted") == 0;
+    for (size_t k = 0; k < OVERALL; k++) {
+        taken |= strcmp(name, OVERALL_NAMES[k]) == 0;
+    }
+    if (taken) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "The name '%.80s' already means something else. Record it under another.", name);
+    }
+    if (known != NULL) {
+        *cells = known->numbers;
+        return TW_OK;
+    }
+    if (counts->count >= TW_MOST_COUNTS || (counts->count + 1) * counts->rows > TW_MOST_RECORDED) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "There is no room to record '%.80s'. Use fewer names, steps or runs.", name);
+    }
+    return tw_table_add_numbers(counts, name, TW_REAL, cells);
+}
+
+tw_status tw_epi_measure_records(tw_result *result)
+{
+    const tw_table *runs = tw_result_get_table(result, "runs");
+    tw_table *measures = tw_result_edit_table(result, "measures");
+    const size_t rows = OVERALL + runs->count - TW_RUN_LABELS;
+    if (rows == measures->rows) {
+        return TW_OK;
+    }
+    for (tw_column *column = measures->columns; column < measures->columns + measures->count; column++) {
+        const char **texts = NULL;
+        TW_CHECK(TW_NEW(measures->arena, texts, rows));
+        for (size_t k = 0; k < rows; k++) {
+            texts[k] = k < measures->rows ? (column->type == TW_TEXT ? column->texts[k] : NULL)
+                       : strcmp(column->name, "measure") == 0
+                           ? runs->columns[k - OVERALL + TW_RUN_LABELS].name
+                       : strcmp(column->name, "kind") == 0 ? "record"
+                                                           : NULL;
+        }
+        *column = (tw_column){.name = column->name, .type = TW_TEXT, .texts = texts};
+    }
+    measures->rows = rows;
     return TW_OK;
 }

@@ -166,8 +166,11 @@ tw_status tw_epi_model_new(tw_arena *arena, const tw_disease *disease, const tw_
     TW_CHECK(tw_epi_compile(&builder, &size, 1, shared, &model->size));
     TW_CHECK(tw_epi_compile(&builder, &disease->start_exit, 1, shared, &model->start_exit));
     TW_CHECK(bind_layers(&builder));
+    for (size_t c = 1; disease->has_hook && c < nodes->count; c++) {
+        TW_CHECK(tw_epi_find_variable(&builder, nodes->columns[c].name, &(int){0}));
+    }
     for (size_t p = 0; p < disease->parameter_count; p++) {
-        if (!builder.parameter_used[p]) {
+        if (!builder.parameter_used[p] && !disease->has_hook) {
             return tw_epi_refuse(&builder, disease->parameters[p].line,
                                  "No rule uses the parameter '%s'. Use it or take it out.",
                                  disease->parameters[p].name);

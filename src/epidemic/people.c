@@ -49,17 +49,22 @@ tw_status tw_people_add(tw_people *people, uint64_t key, const int32_t *values, 
     return TW_OK;
 }
 
-tw_status tw_people_start(tw_arena *arena, const tw_epi_model *model, tw_people *out)
+tw_status tw_people_empty(tw_arena *arena, const tw_epi_model *model, size_t room, tw_people *out)
 {
-    const size_t rows = model->nodes->rows;
     const size_t bytes =
         offsetof(tw_person, values) + (model->variable_count + model->version_count) * sizeof(int32_t);
     const size_t unit = alignof(tw_person);
-    int32_t values[TW_MOST_EPI_VARIABLES];
     *out = (tw_people){.arena = arena, .model = model, .stride = (bytes + unit - 1) / unit * unit};
     TW_CHECK(TW_NEW(arena, out->counts, model->count_count));
     /* With some to spare, since a steady population wanders above its start. */
-    TW_CHECK(make_room(out, rows + rows / 8));
+    return make_room(out, room + room / 8);
+}
+
+tw_status tw_people_start(tw_arena *arena, const tw_epi_model *model, tw_people *out)
+{
+    const size_t rows = model->nodes->rows;
+    int32_t values[TW_MOST_EPI_VARIABLES];
+    TW_CHECK(tw_people_empty(arena, model, rows, out));
     for (size_t row = 0; row < rows; row++) {
         for (size_t v = 0; v < model->variable_count; v++) {
             const tw_epi_variable *variable = &model->variables[v];

@@ -22,6 +22,9 @@ typedef struct {
     double *counts; /* of people, always current; of flows, since they were last cleared */
 } tw_people;
 
+/* No one, with room for at least that many. */
+tw_status tw_people_empty(tw_arena *arena, const tw_epi_model *model, size_t room, tw_people *out);
+
 /* The population of the node table, at time 1. */
 tw_status tw_people_start(tw_arena *arena, const tw_epi_model *model, tw_people *out);
 
@@ -51,5 +54,8 @@ void tw_people_set(tw_people *people, tw_node slot, int variable, int32_t value,
 
 /* Counts the person in the rule's flows. */
 void tw_people_count_flow(tw_people *people, const tw_epi_rule *rule, tw_node slot);
+
+/* The ids of the living, with names for arrivals as in the table of transmissions. */
+tw_status tw_epi_name_living(tw_arena *arena, const tw_people *people, const char ***out);
 
 #endif

@@ -149,7 +149,7 @@ tw_status tw_epi_model_seeds(tw_arena *arena, const tw_epi_model *model, const t
     for (size_t k = 0; k < given->count; k++) {
         TW_CHECK(add_seed(model, &given->parts[k], out, err));
     }
-    for (size_t k = 0; k < model->disease->states.count; k++) {
+    for (size_t k = 0; k < model->disease->states.count && !model->disease->has_hook; k++) {
         TW_CHECK(check_reach(model, out, k, err));
     }
     return TW_OK;

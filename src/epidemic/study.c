@@ -1,5 +1,12 @@
 #include "epidemic/study.h"
 
+#include "epidemic/drift.h"
+
+typedef struct {
+    int32_t first, gap;
+    size_t count;
+} schedule;
+
 typedef struct {
     size_t task;
     tw_error error;
@@ -11,7 +18,7 @@ typedef struct {
     const tw_epi_study *study;
     tw_run *run;
     tw_share share;
-    double **columns;
+    tw_table *counts, *statistics;
     tw_epi_tree *trees;
     failure *failures; /* for each worker */
     pthread_mutex_t lock;
@@ -106,12 +113,14 @@ static tw_status run_task(void *context, size_t number, int worker)
     const tw_epi_plan *plan = self->study->plan;
     const size_t run = number / plan->design->scenario_count;
     const size_t scenario = number % plan->design->scenario_count;
-    const tw_epi_task task = {.scenario = scenario,
-                              .run = self->share.first + run,
-                              .columns = self->columns,
-                              .first_row = (scenario * self->share.count + run) * (size_t)plan->steps,
-                              .tree = wants_tree(self, run) ? &self->trees[number] : NULL};
-    self->trees[number].until = 1;
+    const size_t place = scenario * self->share.count + run;
+    const tw_epi_task task = {
+        .scenario = scenario,
+        .run = self->share.first + run,
+        .counts = {self->counts, place * tw_epi_times(plan, plan->steps)},
+        .statistics = {self->statistics, place * tw_epi_tracked_times(plan, plan->steps)},
+        .tree = wants_tree(self, run) ? &self->trees[number] : NULL};
+    self->trees[number].until = plan->first_time;
     self->trees[number].most =
         self->study->trees < 0 ? TW_MOST_TREE_ROWS / plan->design->scenario_count : SIZE_MAX;
     const tw_status status = tw_outbreak_run(plan, &task, self->run, &self->failures[worker].error);
@@ -177,12 +186,36 @@ static tw_status add_trees(tw_arena *arena, const job *self, tw_result *result)
     return tw_result_copy_table(result, sizes->name, sizes);
 }
 
-/* The limit is on all the runs, since merge must hold them. */
-static tw_status add_runs(tw_arena *arena, const tw_epi_plan *plan, tw_share share, tw_result *result,
-                          double ***columns, tw_error *err)
+/* A table with a row for each scenario, run of the share, and time. */
+static tw_status add_table_of_runs(tw_arena *arena, const job *self, const char *name, schedule times,
+                                   tw_result *result, tw_table **out)
 {
+    const tw_epi_design *design = self->study->plan->design;
+    const size_t each = self->share.count * times.count;
+    const char **names = NULL;
+    TW_CHECK(TW_NEW(arena, names, design->scenario_count));
+    for (size_t s = 0; s < design->scenario_count; s++) {
+        names[s] = design->scenarios[s].name;
+    }
+    TW_CHECK(tw_result_add_table(result, name, design->scenario_count * each, out));
+    tw_table *table = *out;
+    table->detail = true;
+    TW_CHECK(tw_epi_name_scenarios(table, names, design->scenario_count, each, SIZE_MAX));
+    TW_CHECK(tw_epi_number_rows(table, "run", times.count, self->share.count));
+    TW_CHECK(tw_epi_number_rows(table, "time", 1, times.count));
+    for (size_t row = 0; row < table->rows; row++) {
+        table->columns[1].numbers[row] += (double)self->share.first;
+        table->columns[2].numbers[row] = times.first + (table->columns[2].numbers[row] - 1) * times.gap;
+    }
+    return TW_OK;
+}
+
+/* The limit is on all the runs, since merge must hold them. */
+static tw_status add_runs(tw_arena *arena, job *self, tw_result *result, tw_error *err)
+{
+    const tw_epi_plan *plan = self->study->plan;
     const tw_epi_design *design = plan->design;
-    const size_t steps = (size_t)plan->steps;
+    const size_t steps = tw_epi_times(plan, plan->steps);
     const size_t count = plan->model->count_count + 1;
     /* The summaries take the room of about eight more runs. */
     const double room =
@@ -195,26 +228,37 @@ static tw_status add_runs(tw_arena *arena, const tw_epi_plan *plan, tw_share sha
             design->scenario_count, design->scenario_count > 1 ? "s" : "", steps, design->runs,
             fmax(0, floor(room - 8)));
     }
-    tw_table *table = NULL;
-    const char **names = NULL;
-    TW_CHECK(TW_NEW(arena, *columns, count));
-    TW_CHECK(TW_NEW(arena, names, design->scenario_count));
-    for (size_t s = 0; s < design->scenario_count; s++) {
-        names[s] = design->scenarios[s].name;
-    }
-    TW_CHECK(tw_result_add_table(result, "runs", design->scenario_count * share.count * steps, &table));
-    table->detail = true;
-    TW_CHECK(tw_epi_name_scenarios(table, names, design->scenario_count, share.count * steps, SIZE_MAX));
-    TW_CHECK(tw_epi_number_rows(table, "run", steps, share.count));
-    for (size_t row = 0; row < table->rows; row++) {
-        table->columns[1].numbers[row] += (double)share.first;
-    }
-    TW_CHECK(tw_epi_number_rows(table, "time", 1, steps));
+    TW_CHECK(add_table_of_runs(arena, self, "runs", (schedule){plan->first_time, 1, steps}, result,
+                               &self->counts));
     for (size_t c = 0; c < count; c++) {
-        TW_CHECK(tw_table_add_numbers(table, tw_epi_measure_name(plan->model, TW_OVERALL_MEASURES + c),
-                                      TW_INTEGER, &(*columns)[c]));
+        TW_CHECK(tw_table_add_headings(
+            self->counts,
+            &(tw_heading){tw_epi_measure_name(plan->model, TW_OVERALL_MEASURES + c), TW_INTEGER}, 1));
     }
     return TW_OK;
+}
+
+static tw_status add_network_runs(tw_arena *arena, job *self, tw_result *result, tw_error *err)
+{
+    const tw_epi_plan *plan = self->study->plan;
+    const int32_t gap = plan->track_every;
+    const size_t times = tw_epi_tracked_times(plan, plan->steps);
+    const size_t count = tw_epi_statistic_count(plan->model);
+    if (times == 0 || count == 0) {
+        return TW_OK;
+    }
+    if ((double)plan->design->scenario_count * (double)(plan->design->runs + 8) * (double)times *
+            (double)(count + 3) >
+        TW_MOST_RECORDED) {
+        return tw_fail(
+            err, TW_BAD_INPUT,
+            "The networks' %zu statistics at %zu times would not fit in memory for so many runs. Raise "
+            "--track-every, or set it to 0.",
+            count, times);
+    }
+    const schedule tracked = {(plan->first_time / gap + 1) * gap, gap, times};
+    TW_CHECK(add_table_of_runs(arena, self, "network_runs", tracked, result, &self->statistics));
+    return tw_epi_add_statistics(plan->model, self->statistics, result);
 }
 
 tw_status tw_epi_study_run(tw_arena *arena, const tw_epi_study *study, tw_run *run, tw_result *result,
@@ -230,11 +274,14 @@ tw_status tw_epi_study_run(tw_arena *arena, const tw_epi_study *study, tw_run *r
                 .share = share,
                 .lock = PTHREAD_MUTEX_INITIALIZER,
                 .tree_runs = own_trees < share.count ? own_trees : share.count};
-    TW_CHECK(add_runs(arena, study->plan, share, result, &self.columns, err));
+    TW_CHECK(add_runs(arena, &self, result, err));
     TW_CHECK(tw_epi_add_measures(study->plan->model, result));
+    TW_CHECK(add_network_runs(arena, &self, result, err));
+    run->threads = study->plan->hook != NULL ? 1 : run->threads;
     TW_CHECK(TW_NEW(arena, self.failures, (size_t)run->threads));
     TW_CHECK(TW_NEW(arena, self.trees, tasks));
-    tw_run_stage(run, "Simulating epidemics", (double)tasks * study->plan->steps);
+    tw_run_stage(run, "Simulating epidemics",
+                 (double)tasks * (double)tw_epi_times(study->plan, study->plan->steps));
     tw_status status = tw_parallel(run, tasks, run_task, &self);
     if (status != TW_OK) {
         explain_failure(&self, err);

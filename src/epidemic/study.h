@@ -20,8 +20,8 @@ typedef struct {
     tw_shard shard;  /* of the runs */
 } tw_epi_study;
 
-/* Adds the tables runs, measures and transmissions, and the values trees and trees_until. A shard has the
- * table shard_trees in place of those values. */
+/* Adds the tables runs, measures and transmissions; if layers are tracked, network_runs and network_terms;
+ * and the values trees and trees_until. A shard has the table shard_trees in place of those values. */
 tw_status tw_epi_study_run(tw_arena *arena, const tw_epi_study *study, tw_run *run, tw_result *result,
                            tw_error *err);
 
@@ -40,6 +40,14 @@ tw_status tw_epi_describe_trees(const tw_epi_kept *kept, tw_run *run, tw_result 
 
 /* Adds the table measures. */
 tw_status tw_epi_add_measures(const tw_epi_model *model, tw_result *result);
+/* Gives it a row for each column of the table runs that a hook has added. */
+tw_status tw_epi_measure_records(tw_result *result);
+
+/* The time of the first row of each run: 1, or that of the states that they started from. */
+static inline double tw_epi_first_time(const tw_result *result)
+{
+    return fmax(1, tw_result_get_number(result, "first_time"));
+}
 
 /* Adds the tables epidemic, bands, totals and outcomes; with several scenarios, also averted and
  * averted_by_time. It reads only the result, so that merged parts are summed up alike: the tables runs and

@@ -10,9 +10,6 @@
 /* Series of the whole population, which come before the recorded ones. */
 enum { PREVALENCE, INCIDENCE, POPULATION, OVERALL = TW_OVERALL_MEASURES };
 
-/* The table runs has the scenario, run and time before the counts. */
-enum { RUN_LABELS = 3 };
-
 /* What is kept of each run, before the totals of its flows. */
 enum { INFECTIONS, PEAK_PREVALENCE, PEAK_TIME, FINAL_PREVALENCE, OUTCOMES };
 static const tw_heading OUTCOME_HEADINGS[OUTCOMES] = {{"infections", TW_INTEGER},
@@ -24,7 +21,7 @@ typedef struct {
     const tw_table *measures;
     const char **names; /* of the scenarios */
     size_t scenarios, runs, steps, baseline;
-    double level;
+    double first_time, level;
     double **series; /* each by scenario, then run, then time */
     size_t series_count;
     double *sample; /* room for a number of each run */
@@ -77,7 +74,7 @@ static tw_status add_up_series(tw_arena *arena, summary *self, const tw_table *r
 {
     TW_CHECK(TW_NEW(arena, self->series, self->series_count));
     for (size_t k = OVERALL; k < self->series_count; k++) {
-        self->series[k] = runs->columns[k - OVERALL + RUN_LABELS].numbers;
+        self->series[k] = runs->columns[k - OVERALL + TW_RUN_LABELS].numbers;
     }
     for (size_t k = 0; k < OVERALL; k++) {
         TW_CHECK(TW_NEW(arena, self->series[k], runs->rows));
@@ -119,7 +116,7 @@ static tw_status add_courses(const summary *self)
     TW_CHECK(tw_result_add_table(self->result, "bands", means->rows * self->series_count, &bands));
     bands->detail = true;
     TW_CHECK(tw_epi_name_scenarios(means, self->names, self->scenarios, self->steps, SIZE_MAX));
-    TW_CHECK(tw_epi_number_rows(means, "time", 1, self->steps));
+    TW_CHECK(tw_table_add_headings(means, &(tw_heading){"time", TW_INTEGER}, 1));
     TW_CHECK(tw_epi_name_scenarios(bands, self->names, self->scenarios, self->steps * self->series_count,
                                    SIZE_MAX));
     TW_CHECK(tw_table_add_headings(bands, HEADINGS, TW_COUNT(HEADINGS)));
@@ -133,8 +130,9 @@ static tw_status add_courses(const summary *self)
             for (size_t run = 0; run < self->runs; run++) {
                 self->sample[run] = self->series[k][(s * self->runs + run) * self->steps + t];
             }
-            double values[7] = {(double)t + 1, estimate_of(self->sample, self->runs).mean};
+            double values[7] = {(double)t + self->first_time, estimate_of(self->sample, self->runs).mean};
             find_band(self, &values[2]);
+            means->columns[1].numbers[row] = values[0];
             bands->columns[1].texts[band] = names[k];
             tw_table_set_row(bands, band, values);
             if (column != NULL) {
@@ -168,7 +166,8 @@ static tw_status add_outcomes(const summary *self, tw_table **out)
         const size_t run = row % self->runs + 1;
         tw_table_set_row(table, row,
                          (const double[]){(double)run, total_of(self, self->series[INCIDENCE], row),
-                                          prevalence[peak], (double)peak + 1, prevalence[self->steps - 1]});
+                                          prevalence[peak], (double)peak + self->first_time,
+                                          prevalence[self->steps - 1]});
     }
     for (size_t k = OVERALL; k < self->series_count; k++) {
         double *totals = NULL;
@@ -278,9 +277,9 @@ static tw_status add_averted_by_time(const summary *self)
         }
         const estimate so_far = estimate_of(self->sample, self->runs);
         const double reach = self->reach * so_far.std_error;
-        tw_table_set_row(
-            table, row,
-            (const double[]){(double)t + 1, so_far.mean, so_far.mean - reach, so_far.mean + reach});
+        tw_table_set_row(table, row,
+                         (const double[]){(double)t + self->first_time, so_far.mean, so_far.mean - reach,
+                                          so_far.mean + reach});
     }
     return TW_OK;
 }
@@ -292,7 +291,8 @@ tw_status tw_epi_summarise(tw_arena *arena, tw_result *result, double *departure
     summary self = {.measures = tw_result_get_table(result, "measures"),
                     .scenarios = (size_t)tw_result_get_number(result, "scenarios"),
                     .runs = (size_t)tw_result_get_number(result, "nsim"),
-                    .steps = (size_t)tw_result_get_number(result, "nsteps"),
+                    .steps = (size_t)(tw_result_get_number(result, "nsteps") - tw_epi_first_time(result)) + 1,
+                    .first_time = tw_epi_first_time(result),
                     .level = tw_result_get_number(result, "level"),
                     .result = result};
     self.series_count = self.measures->rows;

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "epidemic/people.h"
 #include "epidemic/study.h"
 
 enum { LONGEST_NUMBER = 11 };
@@ -51,6 +52,30 @@ static size_t write_names(roll *people, char *block)
     return length;
 }
 
+static tw_status name_marked(tw_arena *scratch, tw_arena *arena, roll *people)
+{
+    char *block = NULL;
+    TW_CHECK(choose_prefix(scratch, people));
+    TW_CHECK(TW_NEW(arena, block, write_names(people, NULL)));
+    write_names(people, block);
+    return TW_OK;
+}
+
+tw_status tw_epi_name_living(tw_arena *arena, const tw_people *people, const char ***out)
+{
+    roll living = {.nodes = people->model->nodes, .count = (size_t)people->serials};
+    TW_CHECK(TW_NEW(arena, living.names, living.count));
+    TW_CHECK(TW_NEW(arena, *out, people->living_count));
+    for (size_t row = 0; row < people->living_count; row++) {
+        living.names[tw_person_at(people, people->living[row])->serial] = "";
+    }
+    TW_CHECK(name_marked(arena, arena, &living));
+    for (size_t row = 0; row < people->living_count; row++) {
+        (*out)[row] = living.names[tw_person_at(people, people->living[row])->serial];
+    }
+    return TW_OK;
+}
+
 static tw_status name_people(tw_arena *scratch, const tw_epi_tree *trees, size_t count, tw_arena *arena,
                              roll *people)
 {
@@ -62,11 +87,7 @@ static tw_status name_people(tw_arena *scratch, const tw_epi_tree *trees, size_t
             people->names[one->infector] = people->names[one->infected] = "";
         }
     }
-    char *block = NULL;
-    TW_CHECK(choose_prefix(scratch, people));
-    TW_CHECK(TW_NEW(arena, block, write_names(people, NULL)));
-    write_names(people, block);
-    return TW_OK;
+    return name_marked(scratch, arena, people);
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* What a model knows of each person. */
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #include "epidemic/build.h"
 
@@ -42,9 +43,10 @@ int tw_epi_find_level(const tw_epi_variable *variable, const char *label)
 {
     double number = 0;
     const bool numeric = variable->levels.values != NULL && tw_parse_number(label, &number);
+    int (*compare)(const char *, const char *) = variable->type == TW_LOGICAL ? strcasecmp : strcmp;
     for (size_t level = 0; level < variable->levels.count; level++) {
         if (numeric ? variable->levels.values[level] == number
-                    : strcmp(variable->levels.labels[level], label) == 0) {
+                    : compare(variable->levels.labels[level], label) == 0) {
             return (int)level;
         }
     }

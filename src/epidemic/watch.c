@@ -36,13 +36,19 @@ static bool is_timeless(const tw_epi_formula *formula)
     return timeless;
 }
 
-void tw_watch_start(tw_arena *arena, const tw_epi_rule *rule, uint64_t run_key, const tw_contacts *contacts,
-                    int32_t layer, tw_watch *out)
+static uint64_t key_in_run(uint64_t run_key, const tw_epi_rule *rule, int32_t layer)
+{
+    return tw_key_join(tw_key_join(run_key, rule->stream), (uint64_t)layer);
+}
+
+void tw_watch_start(tw_arena *arena, const tw_epi_rule *rule, uint64_t run_key, tw_epi_eras eras,
+                    const tw_contacts *contacts, int32_t layer, tw_watch *out)
 {
     *out = (tw_watch){.rule = rule,
                       .contacts = contacts,
                       .layer = layer,
-                      .key = tw_key_join(tw_key_join(run_key, rule->stream), (uint64_t)layer),
+                      .key = key_in_run(run_key, rule, layer),
+                      .eras = eras,
                       .horizon = horizon_of(contacts),
                       .timeless = is_timeless(&rule->formula),
                       .lapsed = true,
@@ -100,8 +106,14 @@ static tw_status happen(turn *self, tw_epi_entry entry, int32_t value)
 /* A stay is rounded up or down at random, which keeps its mean. */
 static int32_t end_of_stay(const turn *self, tw_epi_entry entry, tw_epi_reading reading)
 {
-    const int32_t start = tw_person_at(self->people, entry.person)->values[self->watch->rule->variable + 1];
-    const uint64_t key = tw_key_join(~key_of(self, entry), (uint64_t)start);
+    const tw_watch *watch = self->watch;
+    const tw_person *person = tw_person_at(self->people, entry.person);
+    const int32_t start = person->values[watch->rule->variable + 1];
+    uint64_t key = watch->key;
+    for (size_t k = watch->eras.count; k-- > 0 && start <= watch->eras.items[k].until;) {
+        key = key_in_run(watch->eras.items[k].key, watch->rule, watch->layer);
+    }
+    key = tw_key_join(~tw_key_join(key, person->key), (uint64_t)start);
     const bool varies = isfinite(reading.shape) && isfinite(reading.value);
     const double stay = reading.value * (varies ? tw_key_gamma(key, reading.shape) / reading.shape : 1);
     const double end = start + floor(stay) + (tw_key_uniform(key) < stay - floor(stay));

@@ -8,11 +8,24 @@
 
 #include "epidemic/rates.h"
 
+/* A run that starts from a state with other random numbers keeps the stays that had begun: to draw them anew
+ * would end at once those that have outlasted the new draw. So it remembers the keys of earlier times. */
+typedef struct {
+    int32_t until;
+    uint64_t key;
+} tw_epi_era;
+
+typedef struct {
+    tw_epi_era *items; /* in order of time */
+    size_t count;
+} tw_epi_eras;
+
 typedef struct {
     const tw_epi_rule *rule;
     const tw_contacts *contacts; /* of a transmission, which has a watch for each of its layers */
     int32_t layer;
     uint64_t key;
+    tw_epi_eras eras;
     int32_t horizon; /* how many steps it looks ahead */
     bool timeless;   /* its formula reads no clock and no count */
     bool lapsed;     /* it must look at everyone again */
@@ -37,8 +50,8 @@ typedef struct {
 } tw_epi_events;
 
 /* Free it with tw_epi_rates_clear on its rates. `contacts` is NULL unless the rule is a transmission. */
-void tw_watch_start(tw_arena *arena, const tw_epi_rule *rule, uint64_t run_key, const tw_contacts *contacts,
-                    int32_t layer, tw_watch *out);
+void tw_watch_start(tw_arena *arena, const tw_epi_rule *rule, uint64_t run_key, tw_epi_eras eras,
+                    const tw_contacts *contacts, int32_t layer, tw_watch *out);
 
 /* Call when a person has arrived, or their version for the rule has moved on. */
 tw_status tw_watch_notice(tw_watch *watch, const tw_people *people, tw_node slot);

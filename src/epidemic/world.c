@@ -1,10 +1,11 @@
 #include "epidemic/world.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "epidemic/chance.h"
 
-static tw_status start_watches(tw_world *world)
+tw_status tw_world_start_watches(tw_world *world)
 {
     const tw_epi_model *model = world->model;
     size_t most = 0;
@@ -16,7 +17,8 @@ static tw_status start_watches(tw_world *world)
         const bool on_ties = rule->kind == TW_TRANSMISSION;
         for (int32_t l = 0; rule->kind != TW_ARRIVAL && (size_t)l < (on_ties ? model->layer_count : 1); l++) {
             if (!on_ties || tw_epi_has(rule->layers, l)) {
-                tw_watch_start(&world->arena, rule, world->key, on_ties ? &world->contacts[l] : NULL, l,
+                tw_watch_start(&world->arena, rule, world->key, world->eras,
+                               on_ties ? &world->contacts[l] : NULL, l,
                                &world->watches[world->watch_count++]);
                 world->first_sorting += rule->kind != TW_SORTING;
             }
@@ -41,31 +43,53 @@ static tw_status prepare_shown(tw_world *world)
     return TW_OK;
 }
 
+static tw_status copy_model(tw_world *world)
+{
+    const tw_epi_model *shared = world->plan->model;
+    TW_CHECK(TW_NEW(&world->arena, world->model, 1));
+    *world->model = *shared;
+    TW_CHECK(TW_NEW(&world->arena, world->model->variables, shared->variable_count));
+    memcpy(world->model->variables, shared->variables, shared->variable_count * sizeof *shared->variables);
+    return TW_NEW(&world->arena, world->levels, shared->variable_count);
+}
+
 tw_status tw_world_open(tw_world *world, const tw_epi_plan *plan, size_t run_number, tw_run *run,
                         tw_error *err)
 {
-    const tw_epi_model *model = plan->model;
     tw_arena *arena = &world->arena;
     tw_rng rng = tw_rng_new(run->seed, TW_PHASE_EPIDEMIC, run_number);
-    *world =
-        (tw_world){.plan = plan, .model = model, .key = tw_rng_bits(&rng), .events.arena = arena, .err = err};
+    *world = (tw_world){
+        .plan = plan, .run_number = run_number, .key = tw_rng_bits(&rng), .events.arena = arena, .err = err};
+    TW_CHECK(copy_model(world));
     TW_CHECK(TW_NEW(arena, world->parameters, plan->design->parameter_count));
-    TW_CHECK(TW_NEW(arena, world->recorded, model->count_count));
-    TW_CHECK(TW_NEW(arena, world->contacts, model->layer_count));
-    world->moment = (tw_epi_moment){model, world->parameters, world->recorded, 1};
+    TW_CHECK(TW_NEW(arena, world->assigned, plan->design->parameter_count));
+    TW_CHECK(TW_NEW(arena, world->recorded, world->model->count_count));
+    TW_CHECK(TW_NEW(arena, world->contacts, world->model->layer_count));
+    world->moment = (tw_epi_moment){world->model, world->parameters, world->recorded, 1};
     for (size_t p = 0; p < plan->design->parameter_count; p++) {
         const tw_epi_choice *choice = &plan->design->choices[p];
         world->parameters[p] =
             choice->draws != NULL ? (tw_epi_numbers){&choice->draws[run_number], 1} : choice->fixed;
     }
+    return prepare_shown(world);
+}
+
+tw_rng tw_world_layer_stream(const tw_world *world, size_t layer, int32_t time, const tw_run *run)
+{
+    return tw_rng_new(run->seed, TW_PHASE_DYNAMIC,
+                      ((uint64_t)time << 32) + world->run_number * TW_MOST_LAYERS + layer);
+}
+
+tw_status tw_world_populate(tw_world *world, tw_run *run)
+{
+    const tw_epi_model *model = world->model;
     for (size_t l = 0; l < model->layer_count; l++) {
-        rng = tw_rng_new(run->seed, TW_PHASE_DYNAMIC, run_number * TW_MOST_LAYERS + l);
-        TW_CHECK(tw_contacts_open(arena, &model->layers[l], (tw_node)model->nodes->rows, rng, run,
-                                  &world->contacts[l], err));
+        TW_CHECK(tw_contacts_open(&world->arena, &model->layers[l], (tw_node)model->nodes->rows,
+                                  tw_world_layer_stream(world, l, 0, run), run, &world->contacts[l],
+                                  world->err));
     }
-    TW_CHECK(tw_people_start(arena, model, &world->people));
-    TW_CHECK(prepare_shown(world));
-    return start_watches(world);
+    TW_CHECK(tw_people_start(&world->arena, model, &world->people));
+    return tw_world_start_watches(world);
 }
 
 void tw_world_close(tw_world *world)
@@ -79,7 +103,35 @@ void tw_world_close(tw_world *world)
     tw_arena_free(&world->arena);
 }
 
-static void show(tw_world *world, tw_node slot)
+static void lapse_readers(tw_world *world, size_t parameter)
+{
+    for (size_t w = 0; w < world->watch_count; w++) {
+        world->watches[w].lapsed |= world->watches[w].rule->formula.reads_parameter[parameter];
+    }
+}
+
+void tw_world_change_parameter(tw_world *world, size_t parameter, tw_epi_numbers values)
+{
+    if (!tw_epi_same_numbers(world->parameters[parameter], values)) {
+        lapse_readers(world, parameter);
+    }
+    world->parameters[parameter] = values;
+}
+
+tw_status tw_world_assign(tw_world *world, size_t parameter, tw_epi_numbers values, tw_error *err)
+{
+    tw_own_numbers *kept = &world->assigned[parameter];
+    TW_CHECK(tw_epi_check_values(&world->model->disease->parameters[parameter], values, err));
+    if (!tw_epi_same_numbers(world->parameters[parameter], values)) {
+        TW_CHECK(TW_RESERVE(&world->arena, kept->items, kept->capacity, values.count));
+        memcpy(kept->items, values.items, values.count * sizeof *kept->items);
+        world->parameters[parameter] = (tw_epi_numbers){kept->items, values.count};
+        lapse_readers(world, parameter);
+    }
+    return TW_OK;
+}
+
+const tw_table *tw_world_show(tw_world *world, tw_node slot)
 {
     const tw_person *person = tw_person_at(&world->people, slot);
     const tw_column *column = world->shown->columns;
@@ -91,6 +143,7 @@ static void show(tw_world *world, tw_node slot)
                           column++, 0);
         }
     }
+    return world->shown;
 }
 
 static tw_status announce(tw_world *world, tw_node slot, uint64_t versions)
@@ -106,7 +159,7 @@ static tw_status announce(tw_world *world, tw_node slot, uint64_t versions)
 /* Tells those layers the person's values as they are now. */
 static tw_status reshow(tw_world *world, tw_node slot, uint64_t layers)
 {
-    show(world, slot);
+    tw_world_show(world, slot);
     for (int32_t l = 0; (size_t)l < world->model->layer_count; l++) {
         if (tw_epi_has(layers, l)) {
             TW_CHECK(tw_layer_change(world->contacts[l].simulated, slot, world->shown, 0, world->err));
@@ -126,7 +179,7 @@ tw_status tw_world_set(tw_world *world, tw_node slot, int variable, int32_t valu
 tw_status tw_world_add(tw_world *world, uint64_t key, const int32_t *values, tw_node *slot)
 {
     TW_CHECK(tw_people_add(&world->people, key, values, slot));
-    show(world, *slot);
+    tw_world_show(world, *slot);
     for (size_t l = 0; l < world->model->layer_count; l++) {
         TW_CHECK(tw_contacts_arrive(&world->contacts[l], *slot, world->shown, world->err));
     }
@@ -177,6 +230,17 @@ static tw_status update_degrees(tw_world *world, size_t v)
         }
     }
     return TW_OK;
+}
+
+tw_status tw_world_settle(tw_world *world)
+{
+    for (size_t v = 0; v < world->model->variable_count; v++) {
+        for (tw_node slot = 0; net_of_degree(world, v) != NULL && (size_t)slot < world->people.slots;
+             slot++) {
+            TW_CHECK(update_degree(world, v, slot));
+        }
+    }
+    return tw_world_sort(world);
 }
 
 static tw_status show_ages(tw_world *world)

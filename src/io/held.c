@@ -28,7 +28,8 @@ tw_status tw_held_refuse(const tw_held *held, const char *wanted, tw_error *err)
 {
     static const char *const WORDS[] = {[TW_HELD_RESULT] = "a result of ", [TW_HELD_MANIFEST] = "a manifest",
                                         [TW_HELD_TABLE] = "a table",       [TW_HELD_MATRIX] = "a matrix",
-                                        [TW_HELD_TIES] = "a list of ties", [TW_HELD_SHEET] = "a graph file"};
+                                        [TW_HELD_TIES] = "a list of ties", [TW_HELD_SHEET] = "a graph file",
+                                        [TW_HELD_FUNCTION] = "a function"};
     const bool result = held->kind == TW_HELD_RESULT && !is_data(held);
     return tw_fail(err, TW_BAD_INPUT, "'%s' is %s%s, but %s is needed here.", held->name,
                    is_data(held) ? "a data set" : WORDS[held->kind], result ? held->result->kind : "",

@@ -14,6 +14,7 @@ typedef enum {
     TW_HELD_MATRIX,
     TW_HELD_TIES,
     TW_HELD_SHEET, /* made from a graph file, while a data set loads */
+    TW_HELD_FUNCTION,
     TW_HELD_FOLDER /* an output, which hides no input */
 } tw_held_kind;
 
@@ -31,6 +32,7 @@ typedef struct tw_held {
         tw_matrix_cells matrix;
         tw_tie_cells ties;
         const struct tw_sheet *sheet;
+        const struct tw_held_function *function;
         tw_result *written; /* the packed data set; NULL until there is one. Owned */
     };
 } tw_held;

@@ -19,6 +19,7 @@ typedef struct {
 typedef struct {
     tw_figure *figure;
     size_t steps;
+    double first_time;
     courses bands, averted;
     const tw_table *measures;
     const char *scenarios[TW_MOST_PLOTTED_SCENARIOS];
@@ -29,7 +30,7 @@ typedef struct {
 typedef struct {
     const courses *source;
     const char *measure;
-    double scale;
+    double scale, first_time;
     tw_axis x, y;
 } panel;
 
@@ -77,7 +78,7 @@ static void trace(const panel *shown, const double *values, size_t first, size_t
             sum += values[t];
         }
         points[(ptrdiff_t)k * stride] =
-            (tw_point){tw_axis_place(&shown->x, (double)(from + to + 1) / 2),
+            (tw_point){tw_axis_place(&shown->x, shown->first_time + (double)(from + to - 1) / 2),
                        tw_axis_place(&shown->y, shown->scale * sum / (double)(to - from))};
     }
 }
@@ -170,7 +171,9 @@ static void draw_panel(const plot *self, const char *measure, tw_box box)
     panel shown = {.source = is(measure, "averted") ? &self->averted : &self->bands,
                    .measure = measure,
                    .scale = is(measure, "prevalence") ? 100 : 1,
-                   .x = tw_axis_linear(1, (double)self->steps, 5, true)};
+                   .first_time = self->first_time,
+                   .x =
+                       tw_axis_linear(self->first_time, self->first_time + (double)self->steps - 1, 5, true)};
     shown.y = value_axis(self, &shown);
     shown.x.start = box.left;
     shown.x.end = box.right;
@@ -250,7 +253,8 @@ static size_t choose_measures(const plot *self, const char **out)
 
 static bool read_result(plot *self, const tw_result *result)
 {
-    const double steps = tw_result_get_number(result, "nsteps");
+    self->first_time = fmin(1e9, fmax(1, tw_result_get_number(result, "first_time")));
+    const double steps = tw_result_get_number(result, "nsteps") - self->first_time + 1;
     self->bands = find_courses(tw_result_get_table(result, "bands"));
     self->averted = find_courses(tw_result_get_table(result, "averted_by_time"));
     self->measures = tw_result_get_table(result, "measures");

@@ -21,6 +21,7 @@ typedef struct {
     size_t count, transmissions;
     tw_index people;
     size_t *latest; /* each person's infection */
+    double first_time;
     bool cut;
 } tree;
 
@@ -32,7 +33,7 @@ static tw_status add_transmission(tree *self, const char *infector, const char *
     TW_CHECK(tw_index_add(&self->people, infector, strlen(infector), &from));
     if (from == known) {
         self->latest[from] = self->count;
-        self->items[self->count++] = (infection){.parent = SIZE_MAX, .time = 1, .size = 1};
+        self->items[self->count++] = (infection){.parent = SIZE_MAX, .time = self->first_time, .size = 1};
     }
     TW_CHECK(tw_index_add(&self->people, infected, strlen(infected), &to));
     self->items[self->latest[from]].last_passed = time;
@@ -88,7 +89,8 @@ static void place(tree *self)
 tw_status tw_plot_transmissions(tw_figure *figure, const tw_result *result)
 {
     const tw_table *table = tw_result_get_table(result, "transmissions");
-    tree self = {.people = {.arena = &figure->arena}};
+    tree self = {.people = {.arena = &figure->arena},
+                 .first_time = fmax(1, tw_result_get_number(result, "first_time"))};
     TW_CHECK(read_tree(&figure->arena, table, &self));
     if (self.count == 0) {
         static const char TEXT[] = "No one was infected, so there is no tree to draw.";
@@ -100,7 +102,7 @@ tw_status tw_plot_transmissions(tw_figure *figure, const tw_result *result)
     const double gap = fmin(12, HEIGHT / (double)(self.count + 1));
     const tw_box box = {2 * TW_MARGIN, TW_MARGIN + 13, TW_PAGE_WIDTH - TW_MARGIN,
                         TW_MARGIN + 13 + gap * (double)(self.count + 1)};
-    tw_axis axis = tw_axis_linear(1, self.items[self.count - 1].time, 8, true);
+    tw_axis axis = tw_axis_linear(self.first_time, self.items[self.count - 1].time, 8, true);
     axis.start = box.left;
     axis.end = box.right;
     tw_draw_axis_below(figure, &axis, box);

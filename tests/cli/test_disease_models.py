@@ -5,11 +5,13 @@ import math
 import os
 import shutil
 import subprocess
+from pathlib import Path
 from statistics import fmean
 
 import pytest
 from outbreaks import assert_mean, fit_network, means, rows_of, settings, write_data
 
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 QUIET = "transmissions: [{from: s, to: i, probability: 0}]\n"
 SIS = """
 parameters: {inf.prob: [0.6, 0.2, 0.4], rec.rate: 0.04, a.rate: 0.03, ds.rate: 0.01, di.rate: 0.05}
@@ -292,7 +294,7 @@ def test_faults_in_a_model_are_named(module_tiewise, run, old, new, message):
     assert message in error
 
 
-@pytest.mark.parametrize("name", ["seir", "hiv"])
+@pytest.mark.parametrize("name", [script.parent.name for script in sorted(EXAMPLES.glob("*/run.sh"))])
 def test_an_example_runs_from_its_folder_and_its_scenario_averts_infections(tiewise, root, name):
     folder = shutil.copytree(root / "examples" / name, tiewise.folder / name)
     path = f"{tiewise.program.parent}{os.pathsep}{os.environ['PATH']}"

@@ -53,7 +53,7 @@ def test_the_program_finds_its_library_data_and_modules(prefix, tmp_path):
 
 
 def test_the_library_exports_its_header_and_links_the_core_only(prefix, library):
-    header = (prefix / "include" / "tiewise" / "tiewise.h").read_text()
+    header = "".join(file.read_text() for file in (prefix / "include" / "tiewise").glob("*.h"))
     declared = set(re.findall(r"^TW_API [^(]*?(\w+)\(", header, re.MULTILINE))
     exported = {line.split()[-1] for line in output("nm", "-D", "--defined-only", library).splitlines()}
     assert exported == declared

@@ -160,8 +160,9 @@ def test_trees_are_kept_for_the_runs_asked_for(netsim):
 def test_notes_say_what_may_not_be_meant(netsim):
     notes = netsim(*SIS, "--scenarios", "scenarios.csv", "--nsteps", 11)["notes"]
     assert notes == ["The scenario 'pause' changes at time 12, after the last step (11)."]
-    (note,) = netsim(*SIS, *settings("--param", {"ds.rate": 0.05, "di.rate": 0.05}), "--nsteps", 20)["notes"]
-    assert re.search(r"--departure-rate 0\.0(49|5)", note)
+    rates = settings("--param", {"ds.rate": 0.05, "di.rate": 0.05})
+    cause, effect = netsim(*SIS, *rates, "--nsteps", 20)["notes"]
+    assert re.search(r"--departure-rate 0\.0(49|5)", cause) and "drifts from its targets" in effect
 
 
 def test_arrivals_that_break_the_link_of_an_attribute_to_the_groups_are_noted(tiewise):
