@@ -1,7 +1,7 @@
 """Makes a wheel self-contained: fill_wheel.py WHEEL FOLDER. Needs Debian or Ubuntu, wheel and patchelf.
 
 It adds every shared library but glibc's, two fonts, and the licence of each. auditwheel would leave out X11,
-zlib and Expat, which cairo needs and a cluster's nodes may lack.
+zlib and Expat, which the modules need and a cluster's nodes may lack.
 """
 
 import hashlib
@@ -39,6 +39,8 @@ def private_name(name: str, file: Path) -> str:
 
 def carry_libraries(native: Path) -> list[Path]:
     folder = native / "lib"
+    if not (folder / "tiewise" / "xml.so").exists():
+        sys.exit("The wheel could not read xlsx or GraphML. Install libexpat1-dev and libzip-dev.")
     own = [native / "bin" / "tiewise", *folder.rglob("*.so")]
     libraries = needed_libraries(own, native)
     names = {name: private_name(name, file) for name, file in libraries.items()}

@@ -14,17 +14,23 @@ static tw_status start_table(const tw_graph_file *file, size_t first_attribute, 
     return tw_grid_add_row(&out->grid, line);
 }
 
+/* A line such as *Vertices N costs the file nothing, and each network on those nodes costs as much again. */
+static tw_status check_nodes(const tw_graph_file *file, size_t more, size_t line)
+{
+    for (size_t g = 0; g < file->count; g++) {
+        more += file->graphs[g]->nodes->grid.rows - 1;
+    }
+    return more <= TW_MOST_GRAPH_NODES
+               ? TW_OK
+               : tw_graph_fail(
+                     file, line,
+                     "the nodes, summed over the networks, are over the limit of %d. Use CSV files.",
+                     TW_MOST_GRAPH_NODES);
+}
+
 tw_status tw_graph_new_nodes(tw_graph_file *file, size_t count, size_t line, tw_graph_table **out)
 {
-    size_t total = count;
-    for (size_t g = 0; g < file->count; g++) {
-        const bool shared = g > 0 && file->graphs[g]->nodes == file->graphs[g - 1]->nodes;
-        total += shared ? 0 : file->graphs[g]->nodes->grid.rows - 1;
-    }
-    if (total > TW_MOST_GRAPH_NODES) {
-        return tw_graph_fail(file, line, "the nodes are over the limit of %d in such a file. Use CSV files.",
-                             TW_MOST_GRAPH_NODES);
-    }
+    TW_CHECK(check_nodes(file, count, line));
     TW_CHECK(TW_NEW(file->arena, *out, 1));
     TW_CHECK(start_table(file, TW_FIRST_NODE_ATTRIBUTE, line, *out));
     for (size_t row = 1; row <= count; row++) {
@@ -41,6 +47,7 @@ tw_status tw_graph_new(tw_graph_file *file, const char *name, tw_graph_table *no
         return tw_graph_fail(file, line, "the networks are over the limit of %d. Split the file.",
                              TW_MOST_GRAPHS);
     }
+    TW_CHECK(check_nodes(file, nodes->grid.rows - 1, line));
     TW_CHECK(TW_RESERVE(file->arena, file->graphs, file->capacity, file->count + 1));
     TW_CHECK(TW_NEW(file->arena, *out, 1));
     file->graphs[file->count++] = *out;

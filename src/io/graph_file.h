@@ -10,7 +10,7 @@
 #include "io/formats.h"
 #include "io/grid.h"
 
-enum { TW_MOST_GRAPH_NODES = 10000000, TW_MOST_GRAPHS = 1000, TW_MOST_GRAPH_ATTRIBUTES = 20000 };
+enum { TW_MOST_GRAPH_NODES = 2000000, TW_MOST_GRAPHS = 1000, TW_MOST_GRAPH_ATTRIBUTES = 20000 };
 
 /* The columns before the attributes. A node's key is what the file's ties call it. */
 enum { TW_NODE_KEY, TW_FIRST_NODE_ATTRIBUTE };

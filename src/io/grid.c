@@ -7,7 +7,7 @@
 tw_status tw_grid_check_size(const tw_grid *grid, double rows, double columns)
 {
     return rows * columns <= TW_MOST_GRID_CELLS && grid->count < TW_MOST_GRID_CELLS &&
-                   grid->text.length <= TW_MOST_FILE_BYTES
+                   grid->text.length <= TW_MOST_FILE_BYTES && grid->spelled <= TW_MOST_FILE_BYTES
                ? TW_OK
                : tw_fail(grid->err, TW_BAD_INPUT,
                          "%s is over the limit of 200 million cells, blank or not, or of 2 GB as text. Take "
@@ -42,6 +42,7 @@ tw_status tw_grid_place(tw_grid *grid, size_t row, size_t column, uint32_t store
     if (stored == 0) {
         return TW_OK;
     }
+    grid->spelled += strlen(grid->text.bytes + stored);
     grid->width = column >= grid->width ? column + 1 : grid->width;
     TW_CHECK(tw_grid_check_size(grid, (double)grid->rows, (double)grid->width));
     TW_CHECK(TW_RESERVE(grid->text.arena, grid->cells, grid->capacity, grid->count + 1));

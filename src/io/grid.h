@@ -18,6 +18,7 @@ typedef struct {
     tw_grid_cell *cells;
     uint32_t *lines; /* of each row */
     size_t count, capacity, rows, row_capacity, width;
+    size_t spelled; /* the bytes of all cells, however many share a text */
 } tw_grid;
 
 tw_status tw_grid_add_row(tw_grid *grid, size_t line);

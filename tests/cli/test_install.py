@@ -50,6 +50,8 @@ def test_the_program_finds_its_library_data_and_modules(prefix, tmp_path):
     assert str(prefix) in output("ldd", prefix / "bin" / "tiewise")
     output("./link", "describe", "faux.mesa.high", "--plot", "mesa.png", cwd=tmp_path)
     assert (tmp_path / "mesa.png").read_bytes().startswith(b"\x89PNG")
+    output("./link", "data", "flomarriage", "--export", "flo.graphml", cwd=tmp_path)
+    assert "Medici" in output("./link", "data", "flo.graphml", "--csv", "nodes", cwd=tmp_path)
 
 
 def test_the_library_exports_its_header_and_links_the_core_only(prefix, library):
@@ -58,7 +60,7 @@ def test_the_library_exports_its_header_and_links_the_core_only(prefix, library)
     exported = {line.split()[-1] for line in output("nm", "-D", "--defined-only", library).splitlines()}
     assert exported == declared
     dynamic = output("readelf", "-d", library)
-    assert "[libtiewise.so.0]" in dynamic and "cairo" not in dynamic
+    assert "[libtiewise.so.0]" in dynamic and not re.search("cairo|expat|libzip", dynamic)
 
 
 def test_a_program_builds_through_pkg_config(example):

@@ -199,6 +199,12 @@ def test_a_faulty_sheet_is_refused(tiewise, rows, words):
     assert words in tiewise.error("describe", "b.xlsx")
 
 
+def test_a_long_text_shared_by_many_cells_is_limited(tiewise):
+    rows = '<row><c t="s"><v>0</v></c></row>' * 2001
+    write_xlsx(tiewise.folder / "b.xlsx", {"A": rows}, strings=f"<si><t>{'x' * 10**6}</t></si>")
+    assert "2 GB as text" in tiewise.error("describe", "b.xlsx")
+
+
 @pytest.mark.parametrize(
     ("size", "words"), [(1_000_000_001, "limit of 1 GB when unpacked"), (50, "is damaged")]
 )
