@@ -35,6 +35,8 @@ def main(self_contained: bool) -> None:
 
     before = libraries()
     assert fit.plot().to_png().startswith(b"\x89PNG") and Path("fit.png").stat().st_size > 5000
+    tiewise.data("flomarriage", export="flo.graphml")
+    assert tiewise.describe("flo.graphml").values["nodes"] == 16
     assert b"LiberationSans" in fit.plot().to_pdf() or not self_contained
     if self_contained:
         # Python's own libraries are mapped too, so the loader is asked about those of the package.

@@ -347,7 +347,6 @@ def ergm(
     *arguments: Any,
     method: Literal["mle", "mple", "cd"] | None = None,
     constraints: str | None = None,
-    target_stats: Strings | None = None,
     offset_coef: Numbers | None = None,
     no_loglik: bool | None = None,
     start: Any = None,
@@ -355,12 +354,12 @@ def ergm(
     mc_error: float | None = None,
     max_t_ratio: float | None = None,
     loglik_error: float | None = None,
+    target_stats: Strings | None = None,
     population: int | None = None,
     group_sizes: Strings | None = None,
     rule: Literal["mean", "first", "second"] | None = None,
     weight: float | None = None,
     sides: str | None = None,
-    impute: Strings | None = None,
     nodes: Any = None,
     directed: bool | None = None,
     undirected: bool | None = None,
@@ -386,7 +385,8 @@ def ergm(
     until it has converged and needs no tuning. A model that is degenerate or has no finite estimate is
     exit 3.
 
-    On an egocentric sample it fits the sample's targets, with design-based standard errors.
+    On groups it fits one model to them all, with the statistics summed. On an egocentric sample it fits
+    the sample's targets, with design-based standard errors.
 
     The result has the table coefficients, and the values converged, loglik, loglik_mc_error, aic, bic
     and dyads. Save it with `out` for the commands that check, interpret and report a fit.
@@ -396,8 +396,6 @@ def ergm(
     method=mle|mple|cd: Maximum likelihood; or maximum pseudo-likelihood or contrastive divergence,
         which only approximate it and have unreliable standard errors. Default: mle.
     constraints=FORMULA: Limits on the networks, such as "bd(maxout=3) + blocks('sex', levels2=c(1,3))".
-    target_stats=LIST: The means that the statistics should have: numbers in formula order, or
-        NAME=NUMBER in any order. An offset takes none.
     offset_coef=LIST: The coefficients of the offset() statistics, in order. -Inf forbids what one
         counts.
     no_loglik=True: Skip the log-likelihood, AIC and BIC.
@@ -408,6 +406,8 @@ def ergm(
         0.1.
     loglik_error=UNITS: The largest Monte Carlo error of the log-likelihood. By default 0.05, or a
         fiftieth of the root of the gain over the dyad-independent terms if that is more.
+    target_stats=LIST: The means that the statistics should have: numbers in formula order, or
+        NAME=NUMBER in any order. An offset takes none.
     population=N: The number of people that an egocentric sample stands for.
     group_sizes=LIST: Reweight the egos to the population's known group sizes, as in
         sex:F=1200,sex:M=800.
@@ -415,8 +415,6 @@ def ergm(
         mean.
     weight=W: In place of a rule: the weight of the first side's reports, from 0 to 1.
     sides=ATTR: The attribute whose two values, in sorted order, are the sides. The default is group.
-    impute=LIST: Temporal ERGM: fill in the missing ties of waves that a transition starts from. Any of
-        previous, next, 0 and 1, tried in turn.
     nodes=FILE: The node table of a network file: ids, then attributes.
     directed=True: Read a network file as directed.
     undirected=True: Read a network file as undirected.
@@ -437,7 +435,6 @@ def tergm(
     *arguments: Any,
     method: Literal["mle", "mple", "cd"] | None = None,
     constraints: str | None = None,
-    target_stats: Strings | None = None,
     offset_coef: Numbers | None = None,
     no_loglik: bool | None = None,
     start: Any = None,
@@ -445,11 +442,6 @@ def tergm(
     mc_error: float | None = None,
     max_t_ratio: float | None = None,
     loglik_error: float | None = None,
-    population: int | None = None,
-    group_sizes: Strings | None = None,
-    rule: Literal["mean", "first", "second"] | None = None,
-    weight: float | None = None,
-    sides: str | None = None,
     impute: Strings | None = None,
     nodes: Any = None,
     directed: bool | None = None,
@@ -463,6 +455,8 @@ def tergm(
     plot: Path | bool | None = None,
     out: Path | None = None,
     no_data: bool | None = None,
+    estimate: str | None = None,
+    eval_loglik: bool | None = None,
     bipartite: str | bool | None = None,
     second_mode: Any = None,
     formula: str | None = None,
@@ -482,8 +476,6 @@ def tergm(
     method=mle|mple|cd: Maximum likelihood; or maximum pseudo-likelihood or contrastive divergence,
         which only approximate it and have unreliable standard errors. Default: mle.
     constraints=FORMULA: Limits on the networks, such as "bd(maxout=3) + blocks('sex', levels2=c(1,3))".
-    target_stats=LIST: The means that the statistics should have: numbers in formula order, or
-        NAME=NUMBER in any order. An offset takes none.
     offset_coef=LIST: The coefficients of the offset() statistics, in order. -Inf forbids what one
         counts.
     no_loglik=True: Skip the log-likelihood, AIC and BIC.
@@ -494,13 +486,6 @@ def tergm(
         0.1.
     loglik_error=UNITS: The largest Monte Carlo error of the log-likelihood. By default 0.05, or a
         fiftieth of the root of the gain over the dyad-independent terms if that is more.
-    population=N: The number of people that an egocentric sample stands for.
-    group_sizes=LIST: Reweight the egos to the population's known group sizes, as in
-        sex:F=1200,sex:M=800.
-    rule=mean|first|second: Which side's reports of the ties between two sides to believe. Default:
-        mean.
-    weight=W: In place of a rule: the weight of the first side's reports, from 0 to 1.
-    sides=ATTR: The attribute whose two values, in sorted order, are the sides. The default is group.
     impute=LIST: Temporal ERGM: fill in the missing ties of waves that a transition starts from. Any of
         previous, next, 0 and 1, tried in turn.
     nodes=FILE: The node table of a network file: ids, then attributes.

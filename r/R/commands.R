@@ -61,22 +61,21 @@ check <- function(
 }
 
 ergm <- function(
-  ..., data = NULL, method = NULL, constraints = NULL, target_stats = NULL, offset_coef = NULL,
-  no_loglik = NULL, start = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL,
-  loglik_error = NULL, population = NULL, group_sizes = NULL, rule = NULL, weight = NULL,
-  sides = NULL, impute = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
-  wave = NULL, encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
+  ..., data = NULL, method = NULL, constraints = NULL, offset_coef = NULL, no_loglik = NULL,
+  start = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL, loglik_error = NULL,
+  target_stats = NULL, population = NULL, group_sizes = NULL, rule = NULL, weight = NULL,
+  sides = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
+  encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
   no_data = NULL, progress = NULL
 ) {
   invoke("ergm", list(...), environment())
 }
 
 tergm <- function(
-  ..., data = NULL, method = NULL, constraints = NULL, target_stats = NULL, offset_coef = NULL,
-  no_loglik = NULL, start = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL,
-  loglik_error = NULL, population = NULL, group_sizes = NULL, rule = NULL, weight = NULL,
-  sides = NULL, impute = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
-  wave = NULL, encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
+  ..., data = NULL, method = NULL, constraints = NULL, offset_coef = NULL, no_loglik = NULL,
+  start = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL, loglik_error = NULL,
+  impute = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
+  encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
   no_data = NULL, progress = NULL
 ) {
   invoke("tergm", list(...), environment())

@@ -7,13 +7,11 @@
 The result is as for ergm. `tiewise simulate FIT \code{steps} K` runs the fitted process forward.}
 \usage{
 tergm(
-  ..., data = NULL, method = NULL, constraints = NULL, target_stats = NULL,
-  offset_coef = NULL, no_loglik = NULL, start = NULL, time_limit = NULL,
-  mc_error = NULL, max_t_ratio = NULL, loglik_error = NULL, population = NULL,
-  group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL, impute = NULL,
-  nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
-  encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
-  no_data = NULL, progress = NULL
+  ..., data = NULL, method = NULL, constraints = NULL, offset_coef = NULL,
+  no_loglik = NULL, start = NULL, time_limit = NULL, mc_error = NULL,
+  max_t_ratio = NULL, loglik_error = NULL, impute = NULL, nodes = NULL, directed = NULL,
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, each = NULL,
+  seed = NULL, threads = NULL, plot = NULL, out = NULL, no_data = NULL, progress = NULL
 )
 }
 \arguments{
@@ -21,7 +19,6 @@ tergm(
 \item{data}{DATA, if it is neither the first argument nor before the \code{~}.}
 \item{method}{Maximum likelihood; or maximum pseudo-likelihood or contrastive divergence, which only approximate it and have unreliable standard errors. One of \code{"mle"}, \code{"mple"}, \code{"cd"}. Default: \code{mle}.}
 \item{constraints}{Limits on the networks, such as "bd(maxout=3) + blocks('sex', levels2=c(1,3))". A formula, or its text.}
-\item{target_stats}{The means that the statistics should have: numbers in formula order, or NAME=NUMBER in any order. An offset takes none.}
 \item{offset_coef}{The coefficients of the offset() statistics, in order. -Inf forbids what one counts.}
 \item{no_loglik}{Skip the log-likelihood, AIC and BIC. \code{TRUE} or \code{FALSE}.}
 \item{start}{Start from a saved fit's coefficients, matched by name. New terms start at 0. A fit, or the path of one.}
@@ -29,11 +26,6 @@ tergm(
 \item{mc_error}{The largest Monte Carlo error of a coefficient, in standard errors. Default: \code{0.03}.}
 \item{max_t_ratio}{Converged means every t-ratio under this, on 4/T^2 fresh effective draws. Default: \code{0.1}.}
 \item{loglik_error}{The largest Monte Carlo error of the log-likelihood. By default 0.05, or a fiftieth of the root of the gain over the dyad-independent terms if that is more.}
-\item{population}{The number of people that an egocentric sample stands for.}
-\item{group_sizes}{Reweight the egos to the population's known group sizes, as in sex:F=1200,sex:M=800.}
-\item{rule}{Which side's reports of the ties between two sides to believe. One of \code{"mean"}, \code{"first"}, \code{"second"}. Default: \code{mean}.}
-\item{weight}{In place of a rule: the weight of the first side's reports, from 0 to 1.}
-\item{sides}{The attribute whose two values, in sorted order, are the sides. The default is group.}
 \item{impute}{Temporal ERGM: fill in the missing ties of waves that a transition starts from. Any of previous, next, 0 and 1, tried in turn.}
 \item{nodes}{The node table of a network file: ids, then attributes. A path, or a data frame.}
 \item{directed}{Read a network file as directed. \code{TRUE} or \code{FALSE}.}
