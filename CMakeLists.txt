@@ -74,6 +74,7 @@ if(TIEWISE_TESTS)
   target_include_directories(unit_tests PRIVATE tests/unit)
   target_compile_definitions(unit_tests PRIVATE TW_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(unit_tests PRIVATE tiewise_core criterion)
+  target_link_options(unit_tests PRIVATE LINKER:--wrap=calloc,--wrap=realloc)  # for test_memory.c
   # It holds the library's code, so it finds data and modules only from the library's folder.
   set_target_properties(unit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TIEWISE_LIBRARY_BUILD_DIR})
   file(CREATE_LINK ${TIEWISE_LIBRARY_BUILD_DIR}/unit_tests ${PROJECT_BINARY_DIR}/unit_tests SYMBOLIC)

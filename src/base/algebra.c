@@ -5,7 +5,6 @@
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_linalg.h>
 #include <math.h>
-#include <pthread.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -14,16 +13,10 @@
 /* A variable with less of its variance left after those before it is their combination. */
 static const double COLLINEAR = 1e-11;
 
-static void silence_gsl(void)
+/* GSL's own handler would abort the host process. It is set on loading, since many files call GSL. */
+__attribute__((constructor)) static void silence_gsl(void)
 {
     gsl_set_error_handler_off();
-}
-
-/* GSL's own handler would abort the host process. */
-static void prepare_gsl(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, silence_gsl);
 }
 
 void tw_multiply(size_t size, const double *matrix, const double *vector, double *out)
@@ -89,7 +82,6 @@ size_t tw_invert_covariance(size_t size, const double *covariance, double *inver
         factor[row] = sqrt(left);
     }
     if (size > 0) {
-        prepare_gsl();
         gsl_matrix_view view = gsl_matrix_view_array(inverse, size, size);
         gsl_linalg_cholesky_invert(&view.matrix);
     }
@@ -98,7 +90,6 @@ size_t tw_invert_covariance(size_t size, const double *covariance, double *inver
 
 bool tw_invert(size_t size, double *matrix, size_t *order, double *inverse)
 {
-    prepare_gsl();
     gsl_matrix_view factors = gsl_matrix_view_array(matrix, size, size);
     gsl_matrix_view out = gsl_matrix_view_array(inverse, size, size);
     gsl_permutation permutation = {.size = size, .data = order};
@@ -113,7 +104,6 @@ tw_status tw_pseudo_inverse(size_t size, const double *matrix, double *inverse, 
     if (size == 0) {
         return TW_OK;
     }
-    prepare_gsl();
     tw_status status = TW_OK;
     tw_arena arena = {0};
     double *values = NULL;
@@ -157,7 +147,6 @@ double tw_two_sided_p(double z)
 
 double tw_chi_square_p(double chi_square, double degrees)
 {
-    prepare_gsl();
     if (isnan(chi_square) || !(degrees > 0)) {
         return NAN;
     }

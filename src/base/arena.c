@@ -5,11 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
+#include "base/memory.h"
+
+enum { CACHE_LINE = 64, LARGE_BYTES = 1 << 20 };
 
 typedef struct tw_block {
     alignas(max_align_t) struct tw_block *older;
     struct tw_block *newer;
+    size_t bytes;
 } tw_block;
 
 /* Header included; 0 if it cannot be represented. */
@@ -30,10 +33,15 @@ static void *link_block(tw_arena *arena, tw_block *block)
 void *tw_arena_alloc(tw_arena *arena, size_t count, size_t size)
 {
     const size_t bytes = block_bytes(count, size);
-    tw_block *block = bytes == 0 ? NULL : calloc(1, bytes);
-    if (block == NULL) {
+    if (bytes == 0 || !tw_memory_take(bytes)) {
         return NULL;
     }
+    tw_block *block = calloc(1, bytes);
+    if (block == NULL) {
+        tw_memory_give_back(bytes);
+        return NULL;
+    }
+    block->bytes = bytes;
     block->older = arena->newest;
     return link_block(arena, block);
 }
@@ -45,27 +53,39 @@ void *tw_arena_alloc_lines(tw_arena *arena, size_t count, size_t size)
     return start == NULL ? NULL : start + (CACHE_LINE - (uintptr_t)start % CACHE_LINE);
 }
 
+static void *grow_block(tw_arena *arena, tw_block *block, size_t bytes)
+{
+    const size_t more = bytes > block->bytes ? bytes - block->bytes : 0;
+    if (bytes == 0 || !tw_memory_take(more)) {
+        return NULL;
+    }
+    tw_block *moved = realloc(block, bytes);
+    if (moved == NULL) {
+        tw_memory_give_back(more);
+        return NULL;
+    }
+    moved->bytes += more;
+    return link_block(arena, moved);
+}
+
 tw_status tw_arena_reserve(tw_arena *arena, void *array_address, size_t *capacity, size_t needed, size_t size)
 {
     if (needed <= *capacity) {
         return TW_OK;
     }
-    const size_t count = needed > 2 * *capacity ? needed : 2 * *capacity;
+    /* A large block is moved by remapping its pages, which is cheap, while spare room in it is not. */
+    const size_t roomy = *capacity + (*capacity * size < LARGE_BYTES ? *capacity : *capacity / 4);
+    const size_t count = needed > roomy ? needed : roomy;
     char *items = NULL;
     memcpy(&items, array_address, sizeof items);
-    if (items == NULL) {
-        items = tw_arena_alloc(arena, count, size);
-    } else {
-        const size_t bytes = block_bytes(count, size);
-        tw_block *moved = bytes == 0 ? NULL : realloc((tw_block *)(void *)items - 1, bytes);
-        if (moved == NULL) {
-            return TW_NO_MEMORY;
-        }
-        items = link_block(arena, moved);
-        memset(items + *capacity * size, 0, (count - *capacity) * size);
-    }
+    const bool grows = items != NULL;
+    items = grows ? grow_block(arena, (tw_block *)(void *)items - 1, block_bytes(count, size))
+                  : tw_arena_alloc(arena, count, size);
     if (items == NULL) {
         return TW_NO_MEMORY;
+    }
+    if (grows) {
+        memset(items + *capacity * size, 0, (count - *capacity) * size);
     }
     memcpy(array_address, &items, sizeof items);
     *capacity = count;
@@ -96,6 +116,7 @@ void tw_arena_free(tw_arena *arena)
     arena->newest = NULL;
     while (block != NULL) {
         tw_block *older = block->older;
+        tw_memory_give_back(block->bytes);
         free(block);
         block = older;
     }

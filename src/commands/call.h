@@ -12,6 +12,7 @@ typedef struct {
     bool directed, undirected;
     const char *network;
     int64_t wave;
+    tw_strings drop_blank, blank_level;
     bool each;
     int64_t seed;
     int64_t threads;

@@ -154,7 +154,9 @@ static tw_status make_request(tw_call *call, const tw_callbacks *callbacks, tw_r
                                       .directed = shared->directed,
                                       .undirected = shared->undirected,
                                       .network = shared->network,
-                                      .wave = shared->wave};
+                                      .wave = shared->wave,
+                                      .drop_blank = shared->drop_blank,
+                                      .blank_level = shared->blank_level};
     request->keeps_data =
         (call->command->shared & TW_FITS) && (shared->out != NULL || call->keeps_fit) && !shared->no_data;
     request->out = shared->out;

@@ -10,7 +10,7 @@
 
 /* The sets of options that commands share, besides --json, --csv, --out and --threads. */
 enum {
-    TW_TAKES_DATA = 1,     /* --nodes, --directed, --undirected, --network, --wave */
+    TW_TAKES_DATA = 1,     /* those of tw_data_options */
     TW_TAKES_SEED = 2,     /* --seed; the result gets the value `seed` */
     TW_FITS = 4,           /* --no-data; on TW_NO_ESTIMATE a result with tables goes to FILE.unconverged */
     TW_SAVES_DOCUMENT = 8, /* --out writes the result's document, not its JSON */
@@ -24,6 +24,7 @@ typedef struct {
     bool directed, undirected;
     const char *network;
     int64_t wave;
+    tw_strings drop_blank, blank_level;
 } tw_data_options;
 
 typedef struct {
@@ -68,6 +69,9 @@ typedef struct {
 const tw_command *tw_command_at(size_t index);
 /* An unknown name is an error that suggests the nearest. */
 tw_status tw_command_find(const char *name, const tw_command **out, tw_error *err);
+
+/* Refuses the options of tw_data_options, which mean nothing to a saved fit. */
+tw_status tw_request_no_data_options(const tw_request *request, bool but_wave, tw_error *err);
 
 /* Reads DATA under the request's data options into its arena, and says what it read. */
 tw_status tw_request_data(const tw_request *request, const char *source, const tw_data **out, tw_error *err);

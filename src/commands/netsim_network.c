@@ -43,14 +43,9 @@ static tw_status merge_nodes(tw_table *all, const tw_table *more, const char *co
 
 static tw_status open_fits(const tw_request *request, tw_netsim_network *out, tw_error *err)
 {
-    const tw_data_options *data = &request->data;
     const char *const *paths = request->arguments.items;
     tw_table *nodes = NULL;
-    if (data->nodes != NULL || data->network != NULL || data->wave != 0 || data->directed ||
-        data->undirected) {
-        return tw_fail(err, TW_BAD_INPUT,
-                       "--nodes, --network, --wave and the direction are for DATA, not for a fit.");
-    }
+    TW_CHECK(tw_request_no_data_options(request, false, err));
     TW_CHECK(TW_NEW(request->arena, out->fits, out->count));
     for (size_t l = 0; l < out->count; l++) {
         TW_CHECK(tw_saved_dynamic_open(request, paths[l], &out->fits[l], err));

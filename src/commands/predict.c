@@ -192,10 +192,10 @@ static tw_status refuse_given(const tw_request *request, const char *const *name
 static tw_status check_options(const tw_request *request, tw_error *err)
 {
     static const char *const for_ties[] = {"type", "by", "top", "changes", "nsim", NULL};
-    static const char *const for_data[] = {"nodes", "directed",    "undirected", "network",
-                                           "wave",  "constraints", NULL};
+    static const char *const for_data[] = {"constraints", NULL};
     const predict_options *options = request->options;
     if (request->arguments.count == 1) {
+        TW_CHECK(tw_request_no_data_options(request, false, err));
         TW_CHECK(
             refuse_given(request, for_data, "applies to DATA FORMULA; a saved fit holds its own data", err));
     }

@@ -206,13 +206,10 @@ static tw_status run_simulate(const tw_request *request, tw_result *result, tw_e
         return tw_fail(err, TW_BAD_INPUT,
                        "'%s' is not a saved fit. Give a fit, or data with a formula and --coef.", source);
     }
-    const tw_data_options *data = &request->data;
-    if (data->nodes != NULL || data->network != NULL || (data->wave != 0 && given->steps == 0) ||
-        given->impute.count > 0 || data->directed || data->undirected || given->constraints != NULL) {
+    TW_CHECK(tw_request_no_data_options(request, given->steps > 0, err));
+    if (given->impute.count > 0 || given->constraints != NULL) {
         return tw_fail(err, TW_BAD_INPUT,
-                       "A saved fit holds its own data and constraints. Leave out --nodes, --network, "
-                       "--wave, --directed, "
-                       "--undirected, --impute and --constraints.");
+                       "A saved fit holds its own data and constraints. Leave out --impute and --constraints.");
     }
     if (tw_request_no_saom(request, err) != TW_OK) {
         return tw_fail(

@@ -88,9 +88,9 @@ static tw_status refuse_blanks(const part *share, tw_error *err)
     tw_error_prepend(err, "The attribute '%s' is missing for %zu of the %s ", share->column->name, blanks,
                      share->owner);
     tw_error_append(err,
-                    "%s). Fill in the blanks, give them a category of their own such as 'unknown', or take "
-                    "those nodes out of the data.",
-                    blanks > NODES_NAMED ? ", ..." : "");
+                    "%s). Fill in the blanks; or drop those nodes with --drop-blank %s; or, if it is a "
+                    "category, make blank a level of its own with --blank-level %s.",
+                    blanks > NODES_NAMED ? ", ..." : "", share->column->name, share->column->name);
     return TW_BAD_INPUT;
 }
 

@@ -32,24 +32,50 @@ static tw_status list_members(tw_arena *scratch, splitter *s)
     return TW_OK;
 }
 
-static tw_status take_nodes(const splitter *s, const size_t *members, size_t size, tw_data *part)
+tw_status tw_table_take_rows(tw_arena *arena, const tw_table *all, const size_t *rows, size_t count,
+                             const tw_table **out)
 {
-    const tw_table *all = s->whole->nodes;
-    tw_table *nodes = NULL;
-    TW_CHECK(tw_table_new(s->arena, all->name, size, &nodes));
+    tw_table *table = NULL;
+    TW_CHECK(tw_table_new(arena, all->name, count, &table));
     for (size_t c = 0; c < all->count; c++) {
         const tw_column *from = &all->columns[c];
-        TW_CHECK(tw_table_add_headings(nodes, &(tw_heading){from->name, from->type}, 1));
-        for (size_t row = 0; row < size; row++) {
+        TW_CHECK(tw_table_add_headings(table, &(tw_heading){from->name, from->type}, 1));
+        for (size_t row = 0; row < count; row++) {
             if (from->type == TW_TEXT) {
-                nodes->columns[c].texts[row] = from->texts[members[row]];
+                table->columns[c].texts[row] = from->texts[rows[row]];
             } else {
-                nodes->columns[c].numbers[row] = from->numbers[members[row]];
+                table->columns[c].numbers[row] = from->numbers[rows[row]];
             }
         }
     }
-    part->nodes = nodes;
+    *out = table;
     return TW_OK;
+}
+
+static tw_status take_alters(const splitter *s, size_t number, tw_data *part)
+{
+    const tw_alters *all = s->whole->alters;
+    tw_alters *alters = NULL;
+    tw_node *egos = NULL;
+    double *weights = NULL;
+    size_t *rows = NULL;
+    size_t count = 0;
+    TW_CHECK(TW_NEW(s->arena, alters, 1));
+    TW_CHECK(TW_NEW(s->arena, egos, all->attributes->rows));
+    TW_CHECK(TW_NEW(s->arena, rows, all->attributes->rows));
+    TW_CHECK(TW_NEW(s->arena, weights, part->nodes->rows));
+    for (size_t k = 0; k < all->attributes->rows; k++) {
+        if (s->part_of[all->egos[k]] == (int)number) {
+            egos[count] = s->places[all->egos[k]];
+            rows[count++] = k;
+        }
+    }
+    for (size_t i = 0; i < part->nodes->rows; i++) {
+        weights[i] = all->weights[s->members[s->starts[number] + i]];
+    }
+    *alters = (tw_alters){.egos = egos, .weights = weights};
+    part->alters = alters;
+    return tw_table_take_rows(s->arena, all->attributes, rows, count, &alters->attributes);
 }
 
 static tw_status take_dyadic(const splitter *s, const tw_dyadic *all, const size_t *members, size_t size,
@@ -80,7 +106,8 @@ static tw_status start_part(const splitter *s, size_t number)
     *part = *whole;
     part->stays = NULL;
     part->stay_count = 0;
-    TW_CHECK(take_nodes(s, members, size, part));
+    TW_CHECK(tw_table_take_rows(s->arena, whole->nodes, members, size, &part->nodes));
+    TW_CHECK(whole->alters != NULL ? take_alters(s, number, part) : TW_OK);
     TW_CHECK(TW_NEW(s->arena, part->dyadic, whole->dyadic_count));
     for (size_t k = 0; k < whole->dyadic_count; k++) {
         TW_CHECK(take_dyadic(s, &whole->dyadic[k], members, size, &part->dyadic[k]));
@@ -166,6 +193,9 @@ static tw_status deal_all(splitter *s, size_t *room)
             }
         }
         TW_CHECK(deal_spells(s, k, room));
+    }
+    for (size_t k = 0; whole->alters != NULL && k < whole->alters->attributes->rows; k++) {
+        s->cut += s->part_of[whole->alters->egos[k]] < 0;
     }
     for (size_t k = 0; k < whole->stay_count; k++) {
         const tw_stay stay = whole->stays[k];

@@ -1,7 +1,10 @@
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
+#include "table/blank_level.h"
 #include "table/table.h"
 
 typedef struct {
@@ -14,7 +17,22 @@ static int by_value(const void *left, const void *right)
 {
     const cell *a = left;
     const cell *b = right;
-    return a->text != NULL ? strcmp(a->text, b->text) : (a->number > b->number) - (a->number < b->number);
+    const int order = (a->number > b->number) - (a->number < b->number);
+    return order == 0 && a->text != NULL ? strcmp(a->text, b->text) : order;
+}
+
+/* Texts have the number 0, unless some are the blank level. */
+static void rank_around_blanks(cell *cells, size_t count)
+{
+    bool blanks = false;
+    for (size_t k = 0; k < count && !blanks; k++) {
+        blanks = strcmp(cells[k].text, TW_BLANK_LEVEL) == 0;
+    }
+    for (size_t k = 0; blanks && k < count; k++) {
+        if (!tw_parse_number(cells[k].text, &cells[k].number)) {
+            cells[k].number = strcmp(cells[k].text, TW_BLANK_LEVEL) == 0 ? INFINITY : DBL_MAX;
+        }
+    }
 }
 
 static tw_status add_level(tw_arena *arena, tw_type type, const cell *value, tw_levels *levels)
@@ -50,6 +68,7 @@ tw_status tw_column_levels(tw_arena *arena, const tw_column *column, size_t rows
             cells[count++] = (cell){text ? column->texts[row] : NULL, text ? 0 : column->numbers[row], row};
         }
     }
+    rank_around_blanks(cells, text ? count : 0);
     qsort(cells, count, sizeof *cells, by_value);
     for (size_t k = 0; k < count; k++) {
         if (k == 0 || by_value(&cells[k - 1], &cells[k]) != 0) {

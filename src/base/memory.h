@@ -1,0 +1,18 @@
+/* Counts what all arenas hold. Linux grants more memory than it has, and kills the process that then uses it;
+ * so a request that cannot fit is refused here. */
+#ifndef TW_BASE_MEMORY_H
+#define TW_BASE_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Any thread may call these. Bytes that were refused are not counted. */
+bool tw_memory_take(size_t bytes);
+void tw_memory_give_back(size_t bytes);
+size_t tw_memory_held(void);
+
+/* The most that could be held, `held` included: by free memory and swap, and by the limits of the process's
+ * control groups, as containers and Slurm set. `root` is put before /proc and /sys. Infinite if unknown. */
+double tw_memory_room(const char *root, double held);
+
+#endif
