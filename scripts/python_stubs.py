@@ -42,7 +42,7 @@ def type_of(option: Any) -> str:
     return TYPES.get(option.type, "str" if option.value in ("FORMULA", "ATTR", "NAME") else "Strings")
 
 
-def stub(entry: Any, extra: dict[str, str], returns: str) -> str:
+def stub(function: str, entry: Any, extra: dict[str, str], returns: str) -> str:
     keywords = {name: type_of(option) for name, option in entry.options.items()} | extra
     if entry.takes("DATA"):
         keywords |= {"bipartite": "str | bool", "second_mode": "Any"}
@@ -51,7 +51,7 @@ def stub(entry: Any, extra: dict[str, str], returns: str) -> str:
     if "shard" in entry.options:
         keywords |= {"executor": "Any", "shards": "int"}
     keywords["progress"] = "Progress | bool"
-    lines = [f"def {entry.command}(", "    *arguments: Any,"]
+    lines = [f"def {function}(", "    *arguments: Any,"]
     lines += [f"    {name}: {kind}{' | None' * (kind != 'Any')} = None," for name, kind in keywords.items()]
     text = textwrap.indent(entry.help().replace("\\", "\\\\"), "    ").lstrip()
     return "\n".join([*lines, f") -> {returns}:", f'    """{text}', '    """'])
@@ -62,10 +62,11 @@ def main(program: str, file: str) -> None:
     sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python"))
     commands, running, ergmx = (import_module(f"tiewise.{name}") for name in ("_commands", "_run", "_ergmx"))
     stubs = []
-    for name in commands.__all__:
+    for function in commands.__all__:
+        name = function.rstrip("_")
         # A simulation is an array under output="stats".
         returns = "Any" if name == "simulate" else running.result_type(name).__name__
-        stubs.append(stub(running.COMMANDS[name], ergmx.KEYWORDS.get(name, {}), returns))
+        stubs.append(stub(function, running.COMMANDS[name], ergmx.KEYWORDS.get(name, {}), returns))
     listed = "".join(f'    "{name}",\n' for name in commands.__all__)
     Path(file).write_text("\n".join([HEAD, f"__all__ = [\n{listed}]\n", "\n\n".join(stubs)]) + "\n")
 

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+from keyword import iskeyword
 from typing import Any
 
 from ._catalog import COMMANDS, Entry
 from ._run import run
+
+
+def function_name(command: str) -> str:
+    return f"{command}_" if iskeyword(command) else command
 
 
 class Command:
@@ -15,10 +20,10 @@ class Command:
 
     def __init__(self, entry: Entry) -> None:
         self._entry = entry
-        self.__name__ = self.__qualname__ = entry.command
+        self.__name__ = self.__qualname__ = function_name(entry.command)
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        return run(self.__name__, *arguments, **options)
+        return run(self._entry.command, *arguments, **options)
 
     def __get__(self, instance: object, owner: object = None) -> Command:
         """With this, help() and notebooks take it for a function."""
@@ -45,5 +50,6 @@ class Command:
 
 
 # tiewise.datasets is a module.
-__all__ = [name for name in COMMANDS if name != "datasets"]
-globals().update({name: Command(COMMANDS[name]) for name in __all__})
+_FUNCTIONS = {function_name(name): Command(entry) for name, entry in COMMANDS.items() if name != "datasets"}
+__all__ = list(_FUNCTIONS)
+globals().update(_FUNCTIONS)

@@ -7,6 +7,7 @@
 #define COMMANDS(X) \
     /* Data */ \
     X(datasets) \
+    X(import) \
     X(describe) \
     X(data) \
     /* Formulas */ \

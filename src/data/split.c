@@ -10,6 +10,7 @@ typedef struct {
     size_t *starts;  /* of each part in `members`, and then their end */
     size_t *members; /* the nodes, by part */
     size_t cut;
+    tw_error *err;
 } splitter;
 
 static tw_status list_members(tw_arena *scratch, splitter *s)
@@ -70,8 +71,13 @@ static tw_status take_alters(const splitter *s, size_t number, tw_data *part)
             rows[count++] = k;
         }
     }
+    double total = 0;
     for (size_t i = 0; i < part->nodes->rows; i++) {
         weights[i] = all->weights[s->members[s->starts[number] + i]];
+        total += weights[i];
+    }
+    if (total == 0) {
+        return tw_fail(s->err, TW_BAD_INPUT, "the egos who are left all have the weight 0.");
     }
     *alters = (tw_alters){.egos = egos, .weights = weights};
     part->alters = alters;
@@ -230,7 +236,7 @@ tw_status tw_data_split(tw_arena *arena, const tw_data *data, const int *part_of
 {
     tw_status status = TW_OK;
     tw_arena scratch = {0};
-    splitter s = {.arena = arena, .whole = data, .part_of = part_of, .count = count};
+    splitter s = {.arena = arena, .whole = data, .part_of = part_of, .count = count, .err = err};
     size_t *room = NULL;
     TW_TRY(require_plain_shapes(data, err));
     TW_TRY(TW_NEW(arena, s.parts, count));

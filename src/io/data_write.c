@@ -11,6 +11,7 @@
 #include "io/file.h"
 #include "io/graph_write.h"
 #include "io/result_file.h"
+#include "io/yaml_file.h"
 
 enum { LONGEST_FOLDER_NAME = 200 };
 
@@ -50,23 +51,6 @@ static file_name name_file(const char *stem, size_t thing, size_t things, size_t
     (void)snprintf(name.text, sizeof name.text, "%.12s%.0zu%s%0*zu%s", stem, things > 1 ? thing + 1 : 0,
                    things > 1 ? "." : "", digits < 20 ? digits : 20, time + 1, tw_network_extension(format));
     return name;
-}
-
-/* In double quotes, so that no text can be taken for YAML. */
-static void add_yaml_text(tw_text *out, const char *before, const char *text, const char *after)
-{
-    tw_text_printf(out, "%s\"", before);
-    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
-        /* U+0080 to U+009F are control characters too, and are escaped by their second byte. */
-        const bool upper_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
-        at += upper_control;
-        if (upper_control || *at < ' ' || *at == 0x7F || *at == '"' || *at == '\\') {
-            tw_text_printf(out, "\\x%02X", *at);
-        } else {
-            tw_text_add_bytes(out, (const char *)at, 1);
-        }
-    }
-    tw_text_printf(out, "\"%s", after);
 }
 
 static void add_number(tw_text *out, double value, const char *after)
@@ -146,7 +130,7 @@ static tw_status save_network(writer *w, size_t index)
     const size_t count = w->data->network_count;
     const bool siena = tw_network_has_structural(network);
     const size_t files = network->wave_count > 0 ? network->wave_count : 1;
-    add_yaml_text(&w->manifest, index == 0 ? "networks:\n  " : "  ", network->name, ":\n");
+    tw_yaml_add_text(&w->manifest, index == 0 ? "networks:\n  " : "  ", network->name, ":\n");
     tw_text_printf(&w->manifest, "    directed: %s\n    layout: %s\n",
                    network->frame.directed ? "true" : "false",
                    network->wave_count == 0 ? "spells"
@@ -181,7 +165,7 @@ static tw_status save_network(writer *w, size_t index)
 static tw_status save_dyadic(writer *w, size_t index)
 {
     const tw_dyadic *dyadic = &w->data->dyadic[index];
-    add_yaml_text(&w->manifest, index == 0 ? "dyadic:\n  " : "  ", dyadic->name, ":\n");
+    tw_yaml_add_text(&w->manifest, index == 0 ? "dyadic:\n  " : "  ", dyadic->name, ":\n");
     for (size_t p = 0; p < dyadic->period_count; p++) {
         for (size_t cell = 0; cell < dyadic->rows * dyadic->columns; cell++) {
             add_number(&w->file, dyadic->periods[p][cell], (cell + 1) % dyadic->columns == 0 ? "\n" : ",");
@@ -199,10 +183,10 @@ static void list_series(writer *w, bool behavior)
     for (size_t k = 0; k < w->data->series_count; k++) {
         const tw_series *series = &w->data->series[k];
         if (series->behavior == behavior) {
-            add_yaml_text(&w->manifest, before, series->name, ": [");
+            tw_yaml_add_text(&w->manifest, before, series->name, ": [");
             for (size_t c = 0; c < series->column_count; c++) {
-                add_yaml_text(&w->manifest, "", series->columns[c],
-                              c + 1 < series->column_count ? ", " : "]\n");
+                tw_yaml_add_text(&w->manifest, "", series->columns[c],
+                                 c + 1 < series->column_count ? ", " : "]\n");
             }
             before = "  ";
         }
@@ -257,7 +241,7 @@ static tw_status save_survey(writer *w)
     memcpy(weights.numbers, alters->weights, nodes->rows * sizeof *weights.numbers);
     TW_CHECK(add_table(w, NULL, nodes, 0, &weights));
     TW_CHECK(save(w, "egos: ", "egos.csv"));
-    add_yaml_text(&w->manifest, "weight: ", weights.name, "\n");
+    tw_yaml_add_text(&w->manifest, "weight: ", weights.name, "\n");
     TW_CHECK(TW_NEW(w->arena, egos.texts, alters->attributes->rows));
     for (size_t k = 0; k < alters->attributes->rows; k++) {
         egos.texts[k] = nodes->columns[0].texts[alters->egos[k]];
@@ -270,17 +254,17 @@ static void start_manifest(writer *w, const tw_data *data)
 {
     w->data = data;
     if (data->title != NULL) {
-        add_yaml_text(&w->manifest, "title: ", data->title, "\n");
+        tw_yaml_add_text(&w->manifest, "title: ", data->title, "\n");
     }
     if (data->credit != NULL) {
-        add_yaml_text(&w->manifest, "credit: ", data->credit, "\n");
+        tw_yaml_add_text(&w->manifest, "credit: ", data->credit, "\n");
     }
 }
 
 static tw_status save_part(writer *w, const tw_data *data)
 {
     start_manifest(w, data);
-    add_yaml_text(&w->manifest, "id: ", data->nodes->columns[0].name, "\n");
+    tw_yaml_add_text(&w->manifest, "id: ", data->nodes->columns[0].name, "\n");
     TW_CHECK(data->alters != NULL ? save_survey(w) : save_networks(w));
     return save_text(w, "data.yaml", &w->manifest);
 }
@@ -307,7 +291,7 @@ static tw_status save_groups(writer *w, const tw_data *data)
     for (size_t g = 0; g < data->group_count; g++) {
         TW_CHECK(named ? tw_printf(w->arena, &folders[g], "%s", data->group_names[g])
                        : tw_printf(w->arena, &folders[g], "group%zu", g + 1));
-        add_yaml_text(&w->manifest, g == 0 ? "groups:\n  - " : "  - ", folders[g], "\n");
+        tw_yaml_add_text(&w->manifest, g == 0 ? "groups:\n  - " : "  - ", folders[g], "\n");
     }
     TW_CHECK(save_text(w, "data.yaml", &w->manifest));
     for (size_t g = 0; g < data->group_count; g++) {

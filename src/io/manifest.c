@@ -7,13 +7,13 @@
 
 enum { MOST_ITEMS = 1000, MOST_LISTED = 20000 };
 
-/* Words that mean something at one place of a manifest. Each list ends in NULL. */
+/* Words that mean something at one place of a manifest. The list ends in NULL. */
 typedef struct {
     const char *what;
     const char *const *read;
-
 } vocabulary;
 
+/* check_belongs goes by this order. */
 enum {
     TITLE,
     CREDIT,
@@ -21,23 +21,29 @@ enum {
     GROUPS,
     EGOS,
     ALTERS,
+    ALTER_COLUMNS,
+    ALTER_IF,
     WEIGHT,
     ID,
+    MISSING_CODES,
+    DERIVE,
+    SUBSET,
+    GROUP_BY,
+    NODE_WAVES,
     NODES,
+    ATTRIBUTES,
     NETWORKS,
     BEHAVIORS,
     CHANGING,
     DYADIC,
-    PRESENCE,
-    MISSING_CODES,
-    DERIVE,
-    SUBSET,
-    GROUP_BY
+    PRESENCE
 };
 static const vocabulary top_keys = {
-    "key", (const char *const[]){"title", "credit", "encoding", "groups", "egos", "alters", "weight", "id",
-                                 "nodes", "networks", "behaviors", "changing", "dyadic", "presence",
-                                 "missing", "derive", "subset", "group_by", NULL}};
+    "key",
+    (const char *const[]){"title",         "credit",   "encoding",    "groups",   "egos",       "alters",
+                          "alter_columns", "alter_if", "weight",      "id",       "missing",    "derive",
+                          "subset",        "group_by", "wave_column", "nodes",    "attributes", "networks",
+                          "behaviors",     "changing", "dyadic",      "presence", NULL}};
 
 enum { FILES, DIRECTED, LAYOUT, MISSING, SECOND_MODE, COLUMNS, IGNORE, WAVE_COLUMN, TIE_IF, SYMMETRIZE };
 
@@ -270,9 +276,12 @@ static tw_status read_by_name(tw_yaml *yaml, const tw_yaml_entry *entry, int key
     for (size_t k = 0; k < out->count; k++) {
         tw_manifest_item *item = &out->items[k];
         *item = (tw_manifest_item){.name = entries[k].key, .line = entries[k].line};
-        TW_CHECK(key == DERIVE          ? read_one_text(yaml, &entries[k], item, err)
-                 : key == MISSING_CODES ? read_codes(yaml, &entries[k], &item->list, err)
+        TW_CHECK(key == DERIVE || key == ATTRIBUTES ? read_one_text(yaml, &entries[k], item, err)
+                 : key == MISSING_CODES             ? read_codes(yaml, &entries[k], &item->list, err)
                                         : read_list(yaml, &entries[k], key == DYADIC, &item->list, err));
+        TW_CHECK(key == ATTRIBUTES
+                     ? tw_path_beside(yaml->arena, yaml->path, item->list.items[0], item->list.items)
+                     : TW_OK);
     }
     return TW_OK;
 }
@@ -307,6 +316,14 @@ static tw_status read_top_key(tw_yaml *yaml, const tw_yaml_entry *entry, int key
         return read_networks(yaml, entry, manifest, err);
     case DYADIC:
         return read_by_name(yaml, entry, key, &manifest->dyadic, err);
+    case ATTRIBUTES:
+        return read_by_name(yaml, entry, key, &manifest->attributes, err);
+    case ALTER_COLUMNS:
+        return read_by_name(yaml, entry, key, &manifest->alter_columns, err);
+    case ALTER_IF:
+        return read_one_text(yaml, entry, &manifest->alter_if, err);
+    case NODE_WAVES:
+        return tw_yaml_text(yaml, entry, &manifest->wave_column, err);
     case MISSING_CODES:
     case DERIVE:
         return read_by_name(yaml, entry, key, key == DERIVE ? &manifest->derive : &manifest->missing, err);
@@ -327,18 +344,23 @@ static tw_status check_belongs(const tw_manifest *manifest, const tw_yaml_entry 
         return tw_fail_at(err, manifest->path, entry->line,
                           "%s cannot go with groups. Put it in the manifest of each group.", entry->key);
     }
-    if (manifest->egos != NULL && key > ID) {
+    if (manifest->egos != NULL && key > SUBSET) {
         return tw_fail_at(err, manifest->path, entry->line,
-                          "%s cannot go with egos. An egocentric sample has egos, alters, id and weight.",
+                          "%s cannot go with egos. An egocentric sample has egos, alters or alter_columns, "
+                          "alter_if, weight, id, missing, derive and subset.",
                           entry->key);
     }
-    if (key >= MISSING_CODES && manifest->nodes == NULL) {
+    const bool has_table = manifest->nodes != NULL || manifest->egos != NULL ||
+                           (manifest->attributes.count > 0 && key != NODE_WAVES);
+    if (key >= MISSING_CODES && key <= NODE_WAVES && !has_table) {
         return tw_fail_at(err, manifest->path, entry->line,
                           "%s works on a node table, so it needs nodes: FILE.", entry->key);
     }
-    if (key >= EGOS && key <= WEIGHT && (manifest->egos == NULL || manifest->alters == NULL)) {
+    if (key >= EGOS && key <= WEIGHT &&
+        (manifest->egos == NULL || (manifest->alters != NULL) == (manifest->alter_columns.count > 0))) {
         return tw_fail_at(err, manifest->path, entry->line,
-                          "%s is for an egocentric sample, which needs both egos: FILE and alters: FILE.",
+                          "%s is for an egocentric sample, which needs both egos: FILE and alters: FILE; or, "
+                          "if the partners are in the egos' rows, alter_columns in place of alters.",
                           entry->key);
     }
     return TW_OK;

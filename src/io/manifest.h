@@ -13,14 +13,14 @@ typedef struct {
 
 /* Paths are ready to open. What is not given is NULL or empty. */
 typedef struct {
-    const char *path, *title, *credit, *encoding, *nodes, *id, *presence;
+    const char *path, *title, *credit, *encoding, *nodes, *id, *presence, *wave_column;
     const char *egos, *alters, *weight;
     tw_manifest_item groups; /* as they were typed */
     tw_manifest_network *networks;
     size_t network_count;
-    tw_manifest_items behaviors, changing, dyadic, missing;
-    tw_manifest_items derive; /* these three have one text in each list */
-    tw_manifest_item subset, group_by;
+    tw_manifest_items behaviors, changing, dyadic, missing, alter_columns;
+    tw_manifest_items derive, attributes; /* these five have one text in each list */
+    tw_manifest_item subset, group_by, alter_if;
 } tw_manifest;
 
 /* `text` is NULL, or stands for the file. */
@@ -42,5 +42,9 @@ tw_status tw_manifest_split(tw_arena *arena, const tw_manifest *manifest, tw_run
                             tw_error *err);
 tw_status tw_manifest_levels(tw_arena *arena, const tw_manifest *manifest, const tw_table *nodes,
                              tw_levels *out, tw_error *err);
+
+/* Refuses the first entry under missing that `used` does not mark. */
+tw_status tw_manifest_check_missing(const tw_manifest *manifest, const bool *used, const tw_table *nodes,
+                                    tw_error *err);
 
 #endif

@@ -1,6 +1,7 @@
 /* Builds the data set that a manifest describes, and says what was read. */
 #include <string.h>
 
+#include "io/attribute_file.h"
 #include "io/manifest.h"
 #include "io/matrix.h"
 #include "io/presence_file.h"
@@ -36,8 +37,17 @@ static tw_status load_nodes(loader *l, tw_error *err)
 {
     const tw_manifest *manifest = l->manifest;
     l->group_by = manifest->group_by.name != NULL ? manifest->group_by.list.items[0] : NULL;
-    TW_CHECK(
-        add_mode(l, manifest->nodes, &(tw_roster_rules){manifest->id, l->group_by, manifest->missing}, err));
+    tw_roster_rules rules = {.id_column = manifest->id,
+                             .group_by = l->group_by,
+                             .wave_column = manifest->wave_column,
+                             .missing = manifest->missing};
+    TW_CHECK(TW_NEW(&l->scratch, rules.used, manifest->missing.count));
+    TW_CHECK(add_mode(l, manifest->nodes, &rules, err));
+    for (size_t k = 0; k < manifest->attributes.count; k++) {
+        TW_CHECK(tw_attribute_file_read(l->arena, &manifest->attributes.items[k], &rules, l->run, l->modes[0],
+                                        err));
+    }
+    TW_CHECK(tw_manifest_check_missing(manifest, rules.used, l->modes[0]->table, err));
     TW_CHECK(manifest->derive.count > 0 ? tw_manifest_derive(l->arena, manifest, &l->modes[0]->table, err)
                                         : TW_OK);
     tw_levels levels = {0};

@@ -39,6 +39,24 @@ tw_status tw_manifest_derive(tw_arena *arena, const tw_manifest *manifest, const
     return TW_OK;
 }
 
+tw_status tw_manifest_check_missing(const tw_manifest *manifest, const bool *used, const tw_table *nodes,
+                                    tw_error *err)
+{
+    for (size_t k = 0; k < manifest->missing.count; k++) {
+        const tw_manifest_item *item = &manifest->missing.items[k];
+        tw_nearest nearest = {.typed = item->name};
+        for (size_t c = 0; !used[k] && c < nodes->count; c++) {
+            tw_nearest_offer(&nearest, nodes->columns[c].name);
+        }
+        if (!used[k]) {
+            tw_error_set_at(err, manifest->path, item->line, "missing: there is no column '%s'.", item->name);
+            (void)tw_suggest(err, &nearest);
+            return TW_BAD_INPUT;
+        }
+    }
+    return TW_OK;
+}
+
 static const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";

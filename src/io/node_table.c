@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "io/cell.h"
+#include "io/long_nodes.h"
 #include "io/records.h"
 #include "io/roster.h"
 #include "io/sheet_column.h"
@@ -13,6 +14,7 @@ typedef struct {
     bool header;
     const char **names; /* of each column; NULL for one that is left out */
     size_t id;
+    tw_long_nodes rows; /* filled under a wave_column */
 } reader;
 
 typedef enum { UNCLEAR, HEADER, NODE } first_row;
@@ -53,6 +55,11 @@ static first_row judge_first_row(const tw_sheet *sheet)
         verdict = by_column == NODE ? NODE : verdict;
     }
     return verdict;
+}
+
+bool tw_node_table_has_header(const tw_sheet *sheet)
+{
+    return tw_sheet_is_headed(sheet) || judge_first_row(sheet) != NODE;
 }
 
 static tw_status find_id_column(reader *r, const char *wanted, tw_error *err)
@@ -106,22 +113,44 @@ static tw_status find_scope(reader *r, const char *group_by, tw_roster *roster)
 {
     tw_index seen = {.arena = &r->scratch};
     const size_t column = tw_sheet_find_column(&r->sheet, group_by);
+    const char **groups = NULL; /* in which each id was first seen */
+    TW_CHECK(TW_NEW(&r->scratch, groups, r->sheet.count));
     for (size_t row = r->header, number = 0; column != TW_NOT_FOUND && row < r->sheet.count; row++) {
         const char *id = tw_sheet_cell(&r->sheet, row, r->id);
+        const char *group = tw_sheet_cell(&r->sheet, row, column);
         TW_CHECK(tw_index_add(&seen, id, strlen(id), &number));
-        roster->scope = number != row - r->header ? group_by : roster->scope;
+        groups[number] = groups[number] != NULL ? groups[number] : group;
+        roster->scope = strcmp(groups[number], group) != 0 ? group_by : roster->scope;
     }
     return TW_OK;
 }
 
-static tw_status blank_missing_codes(const reader *r, tw_manifest_items missing, tw_error *err)
+static tw_words members_of(tw_manifest_items families, const char *name)
 {
-    for (size_t k = 0; k < missing.count; k++) {
-        size_t column = 0;
-        TW_CHECK(tw_sheet_require_column(&r->sheet, missing.items[k].name, &column, err));
-        tw_sheet_blank_codes(&r->sheet, r->header, column, missing.items[k].list);
+    for (size_t k = 0; k < families.count; k++) {
+        if (strcmp(families.items[k].name, name) == 0) {
+            return families.items[k].list;
+        }
     }
-    return TW_OK;
+    return (tw_words){0};
+}
+
+void tw_sheet_blank_missing(const tw_sheet *sheet, bool header, const char *family, const char *const *names,
+                            const tw_roster_rules *rules)
+{
+    for (size_t k = 0; k < rules->missing.count; k++) {
+        const tw_manifest_item *item = &rules->missing.items[k];
+        const tw_words members = members_of(rules->families, item->name);
+        const size_t headed = header ? tw_sheet_find_column(sheet, item->name) : TW_NOT_FOUND;
+        for (size_t c = 0; c < sheet->width; c++) {
+            if (names[c] != NULL &&
+                (c == headed || strcmp(names[c], item->name) == 0 || tw_is_code(members, names[c]) ||
+                 (family != NULL && strcmp(family, item->name) == 0))) {
+                tw_sheet_blank_codes(sheet, header, c, item->list);
+                rules->used[k] = true;
+            }
+        }
+    }
 }
 
 static tw_status index_ids(reader *r, tw_roster *roster, const char **ids, tw_error *err)
@@ -147,11 +176,15 @@ static tw_status index_ids(reader *r, tw_roster *roster, const char **ids, tw_er
         const char *key = NULL;
         TW_CHECK(tw_roster_key(roster, id, sheet, row, &key, err));
         TW_CHECK(tw_index_add(&roster->ids, key, strlen(key), &number));
-        if (number != row - r->header) {
-            return tw_sheet_fail(err, sheet, row, "the id '%s' is already on %s %zu. Each node has one row.",
+        if (r->rows.nodes != NULL) {
+            r->rows.nodes[row - 1] = number;
+        } else if (number != row - r->header) {
+            return tw_sheet_fail(err, sheet, row,
+                                 "the id '%s' is already on %s %zu. Each node has one row, unless a manifest "
+                                 "gives a wave_column or group_by.",
                                  id, tw_sheet_row_word(sheet), (size_t)sheet->rows[number + r->header].line);
         }
-        ids[number] = id;
+        ids[row - r->header] = id;
     }
     return TW_OK;
 }
@@ -182,7 +215,9 @@ static tw_status read_layout(reader *r, const tw_roster_rules *rules, tw_run *ru
     const tw_sheet *sheet = &r->sheet;
     TW_CHECK(tw_sheet_check_size(sheet, err));
     const first_row first =
-        rules->id_column != NULL || tw_sheet_is_headed(sheet) ? HEADER : judge_first_row(sheet);
+        rules->id_column != NULL || rules->wave_column != NULL || tw_sheet_is_headed(sheet)
+            ? HEADER
+            : judge_first_row(sheet);
     r->header = first != NODE;
     if (r->header && !tw_sheet_is_headed(sheet) && has_second_header(sheet)) {
         return tw_sheet_fail(err, sheet, 1,
@@ -190,8 +225,14 @@ static tw_status read_layout(reader *r, const tw_roster_rules *rules, tw_run *ru
                              "or, if this is a node, move it down.");
     }
     TW_CHECK(tw_sheet_name_columns(&r->scratch, sheet, r->header, &r->names, err));
-    /* Failing a name, the ids are in the first column that is not the groups'. */
-    r->id = rules->group_by != NULL && sheet->width > 1 && tw_sheet_find_column(sheet, rules->group_by) == 0;
+    /* Failing a name, the ids are in the first column that is not the groups' or the waves'. */
+    const size_t groups =
+        rules->group_by != NULL ? tw_sheet_find_column(sheet, rules->group_by) : TW_NOT_FOUND;
+    const size_t waves =
+        rules->wave_column != NULL ? tw_sheet_find_column(sheet, rules->wave_column) : TW_NOT_FOUND;
+    while (r->id + 1 < sheet->width && (r->id == groups || r->id == waves)) {
+        r->id++;
+    }
     TW_CHECK(find_id_column(r, rules->id_column, err));
     if (first == NODE) {
         tw_run_message(run, "%s has no header: its first column is taken as the ids%s.", sheet->path,
@@ -206,6 +247,19 @@ static tw_status read_layout(reader *r, const tw_roster_rules *rules, tw_run *ru
     return TW_OK;
 }
 
+static tw_status find_waves(reader *r, const char *wave_column, tw_error *err)
+{
+    size_t column = 0;
+    r->rows.sheet = &r->sheet;
+    TW_CHECK(tw_sheet_waves(&r->scratch, &r->sheet, wave_column, &column, &r->rows.waves, err));
+    if (column == r->id) {
+        return tw_sheet_fail(err, &r->sheet, 0, "'%s' holds the ids, so it cannot be the wave_column.",
+                             wave_column);
+    }
+    r->names[column] = NULL;
+    return TW_NEW(&r->scratch, r->rows.nodes, r->sheet.count);
+}
+
 tw_status tw_roster_read(tw_arena *arena, const char *path, const tw_roster_rules *rules, tw_run *run,
                          tw_roster *roster, tw_error *err)
 {
@@ -215,7 +269,8 @@ tw_status tw_roster_read(tw_arena *arena, const char *path, const tw_roster_rule
     const char **ids = NULL;
     TW_TRY(tw_sheet_read(&r.scratch, path, TW_ANY_COLUMNS, run, &r.sheet, err));
     TW_TRY(read_layout(&r, rules, run, err));
-    TW_TRY(blank_missing_codes(&r, rules->missing, err));
+    tw_sheet_blank_missing(&r.sheet, r.header, NULL, r.names, rules);
+    TW_TRY(rules->wave_column != NULL ? find_waves(&r, rules->wave_column, err) : TW_OK);
     TW_TRY(rules->group_by != NULL ? find_scope(&r, rules->group_by, roster) : TW_OK);
     TW_TRY(TW_NEW(&r.scratch, ids, r.sheet.count));
     TW_TRY(index_ids(&r, roster, ids, err));
@@ -223,6 +278,8 @@ tw_status tw_roster_read(tw_arena *arena, const char *path, const tw_roster_rule
     TW_TRY(tw_table_copy_texts(table, r.names[r.id] != NULL ? r.names[r.id] : "id", ids));
     r.names[r.id] = NULL;
     TW_TRY(tw_sheet_add_columns(&r.scratch, &r.sheet, r.names, run, table, err));
+    r.rows.node_count = roster->ids.count;
+    TW_TRY(rules->wave_column != NULL ? tw_long_nodes_widen(arena, &r.rows, run, &table, err) : TW_OK);
     roster->table = table;
     roster->path = path;
     roster->open = false;

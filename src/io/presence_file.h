@@ -4,7 +4,10 @@
 
 #include "io/roster.h"
 
-/* Fills the data's stays from rows of id, from and to, in a panel of that many waves. */
+/* Whether it is SIENA's file of composition change: a row for each actor, of pairs of times. */
+bool tw_sheet_is_composition(const tw_sheet *sheet);
+
+/* Fills the data's stays from such a file, or rows of id, from and to, in a panel of that many waves. */
 tw_status tw_presence_read(tw_arena *arena, const char *path, tw_roster *actors, size_t waves, tw_run *run,
                            tw_data *data, tw_error *err);
 

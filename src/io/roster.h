@@ -32,9 +32,19 @@ typedef struct {
 
 /* What is not given is NULL or empty. */
 typedef struct {
-    const char *id_column, *group_by;
-    tw_manifest_items missing; /* codes, by column */
+    const char *id_column, *group_by, *wave_column;
+    tw_manifest_items missing;  /* codes, by column or by family */
+    bool *used;                 /* marks each of those that some column has taken */
+    tw_manifest_items families; /* names for several columns */
 } tw_roster_rules;
+
+/* Empties the cells that hold a missing code. `family`, if not NULL, is a name for all the sheet's columns.
+ */
+void tw_sheet_blank_missing(const tw_sheet *sheet, bool header, const char *family, const char *const *names,
+                            const tw_roster_rules *rules);
+
+/* As tw_roster_read would judge it. */
+bool tw_node_table_has_header(const tw_sheet *sheet);
 
 /* The table goes to `arena`; the roster's index has its own. */
 tw_status tw_roster_read(tw_arena *arena, const char *path, const tw_roster_rules *rules, tw_run *run,

@@ -2,10 +2,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "data/compute.h"
+#include "data/split.h"
 #include "io/cell.h"
 #include "io/manifest.h"
 #include "io/records.h"
 #include "io/sheet_column.h"
+#include "io/wide_alters.h"
 
 /* 0, the ids' column, if there are no weights. */
 static tw_status find_weights(const tw_manifest *manifest, const tw_table *egos, size_t *out, tw_error *err)
@@ -96,7 +99,7 @@ static tw_status find_ego_column(const tw_sheet *sheet, const char *const *names
 }
 
 static tw_status read_alters(tw_arena *arena, tw_arena *scratch, const char *path, tw_roster *roster,
-                             tw_run *run, tw_alters *alters, tw_error *err)
+                             const tw_roster_rules *rules, tw_run *run, tw_alters *alters, tw_error *err)
 {
     tw_sheet sheet;
     const char **names = NULL;
@@ -113,10 +116,61 @@ static tw_status read_alters(tw_arena *arena, tw_arena *scratch, const char *pat
             tw_roster_node(roster, tw_sheet_cell(&sheet, row, column), &sheet, row, &egos[row - 1], err));
     }
     names[column] = NULL;
+    tw_sheet_blank_missing(&sheet, true, NULL, names, rules);
     TW_CHECK(tw_table_new(arena, "alters", sheet.count - 1, &table));
     alters->egos = egos;
     alters->attributes = table;
     return tw_sheet_add_columns(scratch, &sheet, names, run, table, err);
+}
+
+/* Each attribute goes to the egos, the alters or both, as they have what it is made from. */
+static tw_status derive(tw_arena *arena, const tw_manifest *manifest, tw_data *data, tw_alters *alters,
+                        tw_error *err)
+{
+    tw_manifest one = *manifest;
+    for (size_t k = 0; k < manifest->derive.count; k++) {
+        one.derive = (tw_manifest_items){&manifest->derive.items[k], 1};
+        const char *name = one.derive.items->name;
+        if (tw_table_find(data->nodes, name) != NULL || tw_table_find(alters->attributes, name) != NULL) {
+            return tw_fail_at(err, manifest->path, one.derive.items->line,
+                              "the egos or the alters already have a column '%s'. Choose another name.",
+                              name);
+        }
+        const tw_status of_alters = tw_manifest_derive(arena, &one, &alters->attributes, err);
+        TW_CHECK(of_alters != TW_BAD_INPUT ? of_alters : TW_OK);
+        const tw_status of_egos = tw_manifest_derive(arena, &one, &data->nodes, err);
+        TW_CHECK(of_egos != TW_BAD_INPUT || of_alters != TW_OK ? of_egos : TW_OK);
+    }
+    return TW_OK;
+}
+
+static tw_status choose_alters(tw_arena *arena, const tw_manifest *manifest, tw_run *run, tw_alters *alters,
+                               tw_error *err)
+{
+    const tw_table *all = alters->attributes;
+    const double *holds = NULL;
+    size_t *rows = NULL;
+    tw_node *egos = NULL;
+    size_t kept = 0;
+    size_t unknown = 0;
+    const tw_status status =
+        tw_compute_condition(arena, manifest->alter_if.list.items[0], tw_table_source(all), &holds, err);
+    if (status != TW_OK) {
+        tw_error_prepend(err, "%s, line %zu: alter_if: ", manifest->path, manifest->alter_if.line);
+        return status;
+    }
+    TW_CHECK(TW_NEW(arena, rows, all->rows));
+    TW_CHECK(TW_NEW(arena, egos, all->rows));
+    for (size_t row = 0; row < all->rows; row++) {
+        rows[kept] = row;
+        egos[kept] = alters->egos[row];
+        kept += holds[row] == 1;
+        unknown += isnan(holds[row]) != 0;
+    }
+    tw_run_message(run, "alter_if kept %zu of the %zu alters; it is NA for %zu of those dropped.", kept,
+                   all->rows, unknown);
+    alters->egos = egos;
+    return tw_table_take_rows(arena, all, rows, kept, &alters->attributes);
 }
 
 tw_status tw_survey_load(tw_arena *arena, const tw_manifest *manifest, const char *name, tw_run *run,
@@ -125,25 +179,33 @@ tw_status tw_survey_load(tw_arena *arena, const tw_manifest *manifest, const cha
     tw_status status = TW_OK;
     tw_arena scratch = {0};
     tw_roster roster = {.ids.arena = &scratch};
+    tw_roster_rules rules = {
+        .id_column = manifest->id, .missing = manifest->missing, .families = manifest->alter_columns};
     tw_data *data = NULL;
     tw_alters *alters = NULL;
     size_t weights = 0;
     TW_TRY(TW_NEW(arena, data, 1));
     TW_TRY(TW_NEW(arena, alters, 1));
-    TW_TRY(tw_roster_read(arena, manifest->egos, &(tw_roster_rules){.id_column = manifest->id}, run, &roster,
-                          err));
+    TW_TRY(TW_NEW(&scratch, rules.used, manifest->missing.count));
+    TW_TRY(tw_roster_read(arena, manifest->egos, &rules, run, &roster, err));
     *data = (tw_data){
         .title = manifest->title, .credit = manifest->credit, .nodes = roster.table, .alters = alters};
     TW_TRY(find_weights(manifest, roster.table, &weights, err));
     TW_TRY(take_weights(arena, manifest, weights, data, alters, err));
-    TW_TRY(read_alters(arena, &scratch, manifest->alters, &roster, run, alters, err));
+    TW_TRY(manifest->alters != NULL
+               ? read_alters(arena, &scratch, manifest->alters, &roster, &rules, run, alters, err)
+               : tw_wide_alters_take(arena, manifest, run, &data->nodes, alters, err));
+    TW_TRY(tw_manifest_check_missing(manifest, rules.used, roster.table, err));
     const size_t egos = data->nodes->rows;
     const size_t reported = alters->attributes->rows;
     tw_run_message(run, "Read %s: %zu ego%s, %s%s%s; %zu alter%s.", name, egos, egos == 1 ? "" : "s",
                    weights > 0 ? "weighted by '" : "unweighted",
                    weights > 0 ? roster.table->columns[weights].name : "", weights > 0 ? "'" : "", reported,
                    reported == 1 ? "" : "s");
+    TW_TRY(derive(arena, manifest, data, alters, err));
+    TW_TRY(manifest->alter_if.name != NULL ? choose_alters(arena, manifest, run, alters, err) : TW_OK);
     *out = data;
+    TW_TRY(tw_manifest_split(arena, manifest, run, out, err));
 done:
     tw_arena_free(&scratch);
     return status;

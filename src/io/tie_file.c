@@ -83,6 +83,10 @@ static bool looks_like_matrix(const tw_tie_reader *reader, const tw_sheet *sheet
         tw_sheet_names_ends(sheet)) {
         return false;
     }
+    if (reader->senders != reader->receivers && tw_sheet_cell(sheet, 0, 0)[0] == '\0' &&
+        tw_roster_has(reader->receivers, tw_sheet_cell(sheet, 0, 1))) {
+        return true;
+    }
     const size_t rows = sheet->count < ROWS_JUDGED ? sheet->count : ROWS_JUDGED;
     const bool square = sheet->count + 1 >= sheet->width && sheet->count <= sheet->width + 1;
     size_t ties = 0;

@@ -3,6 +3,7 @@
 
 #include "io/cell.h"
 #include "io/file.h"
+#include "io/long_nodes.h"
 #include "io/records.h"
 #include "io/tie_file.h"
 
@@ -56,11 +57,11 @@ static tw_status deal_rows(tw_arena *scratch, const tw_sheet *all, const tw_leve
     return TW_OK;
 }
 
-static tw_status find_waves(tw_arena *scratch, const tw_tie_reader *reader, const tw_sheet *sheet,
-                            size_t *column, tw_levels *out, tw_error *err)
+tw_status tw_sheet_waves(tw_arena *scratch, const tw_sheet *sheet, const char *name, size_t *column,
+                         tw_levels *out, tw_error *err)
 {
     tw_column times = {.type = TW_REAL};
-    TW_CHECK(tw_sheet_require_column(sheet, reader->rules.wave_column, column, err));
+    TW_CHECK(tw_sheet_require_column(sheet, name, column, err));
     if (sheet->count < 2) {
         return tw_fail(err, TW_BAD_INPUT, "%s has no rows, so its waves are unknown.", sheet->path);
     }
@@ -70,7 +71,7 @@ static tw_status find_waves(tw_arena *scratch, const tw_tie_reader *reader, cons
     return out->count <= MOST_WAVES
                ? TW_OK
                : tw_fail(err, TW_BAD_INPUT, "%s: '%s' has %zu values, over the limit of %d waves.",
-                         sheet->path, reader->rules.wave_column, out->count, MOST_WAVES);
+                         sheet->path, name, out->count, MOST_WAVES);
 }
 
 tw_status tw_wave_file_read(const tw_tie_reader *reader, const char *path, tw_listing **out, size_t *count,
@@ -83,7 +84,7 @@ tw_status tw_wave_file_read(const tw_tie_reader *reader, const char *path, tw_li
     tw_levels waves;
     size_t column = 0;
     TW_TRY(tw_sheet_read(&scratch, path, TW_SEVERAL_COLUMNS, reader->run, &sheet, err));
-    TW_TRY(find_waves(&scratch, reader, &sheet, &column, &waves, err));
+    TW_TRY(tw_sheet_waves(&scratch, &sheet, reader->rules.wave_column, &column, &waves, err));
     TW_TRY(TW_NEW(&scratch, sheets, waves.count));
     TW_TRY(deal_rows(&scratch, &sheet, &waves, sheets));
     TW_TRY(TW_NEW(reader->arena, *out, waves.count));

@@ -179,3 +179,19 @@ tw_status tw_yaml_entries(tw_yaml *yaml, const tw_yaml_entry *entry, tw_yaml_ent
     *out = entries;
     return TW_OK;
 }
+
+void tw_yaml_add_text(tw_text *out, const char *before, const char *text, const char *after)
+{
+    tw_text_printf(out, "%s\"", before);
+    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
+        /* U+0080 to U+009F are control characters too, and are escaped by their second byte. */
+        const bool upper_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
+        at += upper_control;
+        if (upper_control || *at < ' ' || *at == 0x7F || *at == '"' || *at == '\\') {
+            tw_text_printf(out, "\\x%02X", *at);
+        } else {
+            tw_text_add_bytes(out, (const char *)at, 1);
+        }
+    }
+    tw_text_printf(out, "\"%s", after);
+}

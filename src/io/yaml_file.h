@@ -36,4 +36,7 @@ tw_status tw_yaml_texts(tw_yaml *yaml, const tw_yaml_entry *entry, tw_words *out
 /* Whether nothing follows the key. */
 bool tw_yaml_is_empty(const tw_yaml_entry *entry);
 
+/* In double quotes, so that no text can be taken for YAML. */
+void tw_yaml_add_text(tw_text *out, const char *before, const char *text, const char *after);
+
 #endif

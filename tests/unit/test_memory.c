@@ -17,7 +17,7 @@
 #include "fuzz_targets.h"
 #include "io/file.h"
 
-enum { FRAMES = 32, USUAL_FRAMES = 5, STACK_SLOTS = 1 << 16, MOST_WORDS = 16 };
+enum { FRAMES = 32, USUAL_FRAMES = 5, STACK_SLOTS = 1 << 16, MOST_WORDS = 20 };
 
 static struct {
     bool active, is_copy;
@@ -28,7 +28,8 @@ static struct {
 
 static bool is_new_stack(void *const *frames, int depth)
 {
-    const uint64_t hash = tw_hash(0, frames, (size_t)(depth < USUAL_FRAMES ? depth : USUAL_FRAMES) * sizeof *frames);
+    const uint64_t hash =
+        tw_hash(0, frames, (size_t)(depth < USUAL_FRAMES ? depth : USUAL_FRAMES) * sizeof *frames);
     uint64_t *slot = &sweep.stacks[hash % STACK_SLOTS];
     const bool is_new = *slot != hash;
     *slot = hash;
@@ -136,8 +137,8 @@ Test(memory, a_failed_allocation_is_an_error_and_leaks_nothing)
         {"meta", DATA "saved/each.json"},
         {"check", "data.yaml", "edges + nodematch('sex')", "--target-stats", "3,1"},
         {"netdx", DATA "dynamic/format1.json", "--nsim", "2", "--nsteps", "5"},
-        {"netsim", DATA "dynamic/format1.json", "--type", "SI", "--param", "inf.prob=0.5", "--init", "i.num=2",
-         "--nsteps", "5"},
+        {"netsim", DATA "dynamic/format1.json", "--type", "SI", "--param", "inf.prob=0.5", "--param",
+         "inf.prob.g2=0.5", "--init", "i.num.g2=1", "--init", "i.num=2", "--nsteps", "5"},
     };
     fuzz_begin();
     sweep.every = getenv("TIEWISE_EVERY_ALLOCATION") != NULL;

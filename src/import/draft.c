@@ -1,0 +1,399 @@
+/* The manifest of files whose roles are settled. */
+#include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "import/import.h"
+#include "io/file.h"
+#include "io/formats.h"
+#include "io/records.h"
+#include "io/yaml_file.h"
+
+enum { MOST_CODES_SHOWN = 8 };
+
+static const char digits[] = "0123456789";
+
+typedef struct {
+    const tw_import *import;
+    tw_text text;
+    tw_index names; /* given out so far */
+    size_t waves;
+    tw_error *err;
+} drafter;
+
+/* Without quotes where it needs none, since people edit it. */
+static void add_word(drafter *d, const char *before, const char *word, const char *after)
+{
+    bool plain = word[0] != '\0' && !tw_is_one_of(word, "null - ");
+    for (const char *at = word; *at != '\0'; at++) {
+        plain &= isalnum((unsigned char)*at) || strchr("_./-", *at) != NULL;
+    }
+    if (plain) {
+        tw_text_printf(&d->text, "%s%s%s", before, word, after);
+    } else {
+        tw_yaml_add_text(&d->text, before, word, after);
+    }
+}
+
+static void add_words(drafter *d, const char *before, tw_words words, const char *after)
+{
+    tw_text_printf(&d->text, "%s[", before);
+    for (size_t k = 0; k < words.count; k++) {
+        add_word(d, k > 0 ? ", " : "", words.items[k], "");
+    }
+    tw_text_printf(&d->text, "]%s", after);
+}
+
+static void add_family(drafter *d, const tw_imported *file, const tw_family *family)
+{
+    for (size_t k = 0; k < family->count; k++) {
+        add_word(d, k > 0 ? ", " : "[", tw_imported_heading(file, family->columns[k]),
+                 k + 1 < family->count ? "" : "]\n");
+    }
+}
+
+static tw_status resolve_folder(tw_arena *arena, const char *file, const char **out, tw_error *err)
+{
+    char resolved[PATH_MAX];
+    TW_CHECK(tw_path_beside(arena, file, ".", out));
+    if (realpath(*out, resolved) == NULL) {
+        return tw_fail(err, TW_BAD_INPUT, "Cannot find the folder of '%s'.", file);
+    }
+    return tw_printf(arena, out, "%s%s", resolved, resolved[1] != '\0' ? "/" : "");
+}
+
+/* From the manifest's folder, unless the two have only the root in common. */
+static tw_status add_path(drafter *d, const char *before, const char *path, const char *after)
+{
+    tw_text relative = {.arena = d->import->arena};
+    const char *file = NULL;
+    const char *part = NULL;
+    const char *home = NULL;
+    const char *folder = NULL;
+    size_t shared = 0;
+    TW_CHECK(tw_path_split(relative.arena, path, &file, &part));
+    TW_CHECK(resolve_folder(relative.arena, d->import->manifest, &home, d->err));
+    TW_CHECK(resolve_folder(relative.arena, file, &folder, d->err));
+    for (size_t k = 1; home[k] != '\0' && home[k] == folder[k]; k++) {
+        shared = home[k] == '/' ? k + 1 : shared;
+    }
+    for (size_t k = shared; shared > 0 && home[k] != '\0'; k++) {
+        tw_text_add(&relative, home[k] == '/' ? "../" : "");
+    }
+    tw_text_printf(&relative, "%s%s", folder + shared, path + (tw_path_name(file) - file));
+    TW_CHECK(tw_text_finish(&relative, &path));
+    add_word(d, before, path, after);
+    return TW_OK;
+}
+
+/* A name that a formula can hold, and that nothing else here has. */
+static tw_status add_name(drafter *d, const char *wanted, size_t length, const char *after)
+{
+    tw_text name = {.arena = d->import->arena};
+    for (size_t k = 0; k < length; k++) {
+        if (isalpha((unsigned char)wanted[k]) || (name.length > 0 && isdigit((unsigned char)wanted[k]))) {
+            tw_text_add(&name, name.length > 0 && !isalnum((unsigned char)wanted[k - 1]) ? "_" : "");
+            tw_text_add_bytes(&name, wanted + k, 1);
+        }
+    }
+    tw_text_add(&name, name.length < 2 ? (name.length = 0, "ties") : "");
+    const size_t stem = name.length;
+    const size_t known = d->names.count;
+    for (size_t number = 0, copy = 2;; copy++) {
+        TW_CHECK(tw_text_finish(&name, &wanted));
+        TW_CHECK(tw_index_add(&d->names, wanted, name.length, &number));
+        if (number == known) {
+            add_word(d, "  ", wanted, after);
+            return TW_OK;
+        }
+        name.length = stem;
+        tw_text_printf(&name, "_%zu", copy);
+    }
+}
+
+/* After its sheet, or else the file; without the number of its wave, if it has one. */
+static tw_status add_name_of(drafter *d, const tw_imported *file, bool of_waves, const char *after)
+{
+    const char *path = NULL;
+    const char *part = NULL;
+    TW_CHECK(tw_path_split(d->import->arena, file->path, &path, &part));
+    const char *name = part != NULL ? part : tw_path_name(path);
+    size_t length = strlen(name) - (part != NULL ? 0 : strlen(tw_path_extension(name)));
+    while (of_waves && length > 0 && isdigit((unsigned char)name[length - 1])) {
+        length--;
+    }
+    return add_name(d, name, length, after);
+}
+
+/* In how many numbers two paths differ; SIZE_MAX if they differ in anything else. */
+static size_t count_differences(const char *a, const char *b)
+{
+    size_t differences = 0;
+    while (*a != '\0' || *b != '\0') {
+        const size_t left = strspn(a, digits);
+        const size_t right = strspn(b, digits);
+        if ((left == 0 || right == 0) && *a != *b) {
+            return SIZE_MAX;
+        }
+        differences += left != right || strncmp(a, b, left) != 0;
+        a += left > 0 ? left : 1;
+        b += right > 0 ? right : 1;
+    }
+    return differences;
+}
+
+static bool are_waves(const tw_imported *a, const tw_imported *b)
+{
+    return a == b || (a->role == b->role && a->role != TW_ROLE_SPELLS && a->wave == TW_NOT_FOUND &&
+                      a->second_mode == b->second_mode && count_differences(a->path, b->path) != SIZE_MAX);
+}
+
+static bool share_senders(const tw_imported *a, const tw_imported *b)
+{
+    size_t ends[2][2] = {{a->id}, {b->id}};
+    if (a->role == TW_ROLE_EDGES) {
+        tw_imported_ends(a, ends[0]);
+        tw_imported_ends(b, ends[1]);
+    }
+    bool shared = a->role != TW_ROLE_EDGES && a->role != TW_ROLE_NOMINATIONS;
+    shared |= ends[0][0] != a->id || a->ids.count == 0 || b->ids.count == 0;
+    for (size_t k = 2 * (size_t)b->header; !shared && k < 2 * b->sheet.count; k++) {
+        const char *id = tw_sheet_cell(&b->sheet, k / 2, ends[1][a->role == TW_ROLE_EDGES ? k % 2 : 0]);
+        shared = tw_index_find(&a->ids, id, strlen(id)) != TW_NOT_FOUND;
+    }
+    return shared;
+}
+
+static int by_version(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* The files whose names differ from this one's in a number. None, if an earlier file has listed them. */
+static tw_status list_waves(drafter *d, const tw_imported *file, tw_words *out)
+{
+    *out = (tw_words){0};
+    TW_CHECK(TW_NEW(d->import->arena, out->items, d->import->count));
+    for (const tw_imported *other = d->import->files; other < d->import->files + d->import->count; other++) {
+        if (!are_waves(file, other)) {
+            continue;
+        }
+        if (other < file) {
+            return TW_OK;
+        }
+        const bool twice = count_differences(file->path, other->path) > 1;
+        if (twice || !share_senders(file, other)) {
+            return tw_fail(
+                d->err, TW_BAD_INPUT,
+                "%s and %s could be waves or separate groups, since %s. Import each group by itself, "
+                "and list their manifests under groups.",
+                file->path, other->path,
+                twice ? "their names differ in two numbers" : "they have no ids in common");
+        }
+        out->items[out->count++] = other->path;
+    }
+    qsort((void *)out->items, out->count, sizeof *out->items, by_version);
+    return TW_OK;
+}
+
+static tw_status add_paths(drafter *d, const char *before, tw_words paths, const char *what)
+{
+    for (size_t k = 0; k < paths.count; k++) {
+        TW_CHECK(add_path(d, k > 0 ? ", " : before, paths.items[k], ""));
+    }
+    tw_text_printf(&d->text, "]%s%s\n", paths.count > 1 ? "  # taken as " : "", paths.count > 1 ? what : "");
+    return TW_OK;
+}
+
+/* Notes the codes of another file, or the strangers that a family of its columns names. */
+static tw_status gather_codes(const drafter *d, const tw_imported *file, const tw_family *family,
+                              tw_words *codes)
+{
+    tw_words more = {0};
+    TW_CHECK(file->role <= TW_ROLE_MATRIX ? tw_imported_codes(d->import->arena, file, MOST_CODES_SHOWN, &more)
+                                          : TW_OK);
+    const size_t named = family != NULL ? (file->sheet.count - 1) * family->count : 0;
+    for (size_t k = 0; k < more.count + named && codes->count < MOST_CODES_SHOWN; k++) {
+        const char *code = family == NULL ? more.items[k]
+                                          : tw_sheet_cell(&file->sheet, 1 + k / family->count,
+                                                          family->columns[k % family->count]);
+        const bool known =
+            family != NULL && tw_index_find(&d->import->nodes->ids, code, strlen(code)) != TW_NOT_FOUND;
+        if (!known && code[0] != '\0' && !tw_spells_missing(code) && !tw_is_code(*codes, code)) {
+            codes->items[codes->count++] = code;
+        }
+    }
+    return TW_OK;
+}
+
+/* SIENA's 10 and 11 go with at most a code or two for missing; among more they are ratings. */
+static bool take_structural_codes(const tw_imported *file, tw_words *codes)
+{
+    const size_t count = codes->count;
+    const size_t structural = (size_t)tw_is_code(*codes, "10") + tw_is_code(*codes, "11");
+    if (file->role != TW_ROLE_MATRIX || !file->ids_repeat || structural == 0 || count > structural + 2) {
+        return false;
+    }
+    codes->count = 0;
+    for (size_t k = 0; k < count; k++) {
+        codes->items[codes->count] = codes->items[k];
+        codes->count += !tw_is_one_of(codes->items[k], "10 11 ");
+    }
+    return true;
+}
+
+static tw_status add_layout(drafter *d, const tw_imported *file, const tw_family *family)
+{
+    const char *items[MOST_CODES_SHOWN];
+    tw_words codes = {items, 0};
+    for (const tw_imported *wave = file; wave < d->import->files + d->import->count; wave++) {
+        TW_CHECK(are_waves(file, wave) ? gather_codes(d, wave, family, &codes) : TW_OK);
+    }
+    const bool siena = take_structural_codes(file, &codes);
+    tw_text_printf(&d->text, "    layout: %s\n",
+                   siena ? "siena  # 10 and 11 are structural zeros and ones" : tw_role_word(file->role));
+    if (family != NULL) {
+        tw_text_add(&d->text, "    columns: ");
+        add_family(d, file, family);
+    }
+    if (file->wave != TW_NOT_FOUND && (file->role == TW_ROLE_EDGES || (family != NULL && file->ids_repeat))) {
+        add_word(d, "    wave_column: ", tw_imported_heading(file, file->wave), "\n");
+    }
+    if (codes.count == 0) {
+        return TW_OK;
+    }
+    add_words(d, "    # missing: ", codes, "  # those that mean a missing answer\n");
+    if (family != NULL) {
+        add_words(d, "    # ignore: ", codes, "  # those that mean someone outside the node table\n");
+    } else if (!siena) {
+        const bool weight = file->role == TW_ROLE_EDGES &&
+                            tw_sheet_find_heading(&file->sheet, "value ") == TW_NOT_FOUND &&
+                            tw_sheet_find_heading(&file->sheet, "weight ") != TW_NOT_FOUND;
+        tw_text_printf(&d->text, "    # tie_if: %s >= 1  # if they are ratings or weights\n",
+                       weight ? tw_imported_heading(file, tw_sheet_find_heading(&file->sheet, "weight "))
+                              : "value");
+    }
+    return TW_OK;
+}
+
+static tw_status add_network(drafter *d, const tw_imported *file, const tw_family *family, tw_words waves)
+{
+    static const char *const directions[] = {"# directed: true  # or false; left out, the ties decide",
+                                             "directed: true", "directed: false"};
+    TW_CHECK(family != NULL ? add_name(d, family->name, strlen(family->name), ":\n")
+                            : add_name_of(d, file, waves.count > 1, ":\n"));
+    TW_CHECK(add_paths(d, "    files: [", waves, "waves, by the numbers in their names"));
+    TW_CHECK(file->role != TW_ROLE_GRAPH ? add_layout(d, file, family) : TW_OK);
+    d->waves = waves.count > d->waves ? waves.count : d->waves;
+    if (file->second_mode != NULL) {
+        return add_path(d, "    second_mode: ", file->second_mode->path, "\n");
+    }
+    tw_text_printf(&d->text, "    %s\n", directions[d->import->direction]);
+    return TW_OK;
+}
+
+static tw_status add_entries(drafter *d, const tw_imported *file, const char **heading)
+{
+    tw_words waves = {(const char *[]){file->path}, 1};
+    TW_CHECK(file->role != TW_ROLE_ATTRIBUTES ? list_waves(d, file, &waves) : TW_OK);
+    if (waves.count == 0) {
+        return TW_OK;
+    }
+    tw_text_add(&d->text, *heading);
+    *heading = "";
+    if (!tw_role_has_ties(file->role)) {
+        TW_CHECK(add_name_of(d, file, waves.count > 1, ": "));
+        return file->role == TW_ROLE_DYADIC ? add_paths(d, "[", waves, "periods")
+                                            : add_path(d, "", file->path, "\n");
+    }
+    for (size_t k = 0; file->role == TW_ROLE_NOMINATIONS && k < file->family_count; k++) {
+        TW_CHECK(file->families[k].chosen ? add_network(d, file, &file->families[k], waves) : TW_OK);
+    }
+    return file->role != TW_ROLE_NOMINATIONS ? add_network(d, file, NULL, waves) : TW_OK;
+}
+
+/* Of the files from the first role to the last. */
+static tw_status add_section(drafter *d, const char *heading, tw_role first, tw_role last)
+{
+    for (const tw_imported *file = d->import->files; file < d->import->files + d->import->count; file++) {
+        TW_CHECK(file->role >= first && file->role <= last ? add_entries(d, file, &heading) : TW_OK);
+    }
+    return TW_OK;
+}
+
+/* Whether some id is in two groups. */
+static bool needs_groups(const tw_imported *file)
+{
+    return file->ids_repeat && file->group != TW_NOT_FOUND && file->wave == TW_NOT_FOUND;
+}
+
+static tw_status add_nodes(drafter *d, const tw_imported *file)
+{
+    const bool egos = file->role == TW_ROLE_EGOS;
+    const char *id = file->header ? tw_imported_heading(file, file->id) : "";
+    const size_t weight =
+        tw_sheet_find_heading(&file->sheet, "weight wt wgt weights sampling_weight pweight ");
+    TW_CHECK(add_path(d, egos ? "egos: " : "nodes: ", file->path, "\n"));
+    if (id[0] != '\0') {
+        add_word(d, "id: ", id, "\n");
+    }
+    if (egos && weight != TW_NOT_FOUND) {
+        add_word(d, "weight: ", tw_imported_heading(file, weight), "  # taken as the sampling weights\n");
+    }
+    if (!egos && file->ids_repeat && file->wave != TW_NOT_FOUND) {
+        add_word(d, "wave_column: ", tw_imported_heading(file, file->wave), "\n");
+    }
+    if (!egos && file->group != TW_NOT_FOUND) {
+        add_word(d,
+                 needs_groups(file) ? "group_by: " : "# group_by: ", tw_imported_heading(file, file->group),
+                 needs_groups(file) ? "  # the ids repeat\n" : "  # if these are independent groups\n");
+    }
+    const char *heading = "alter_columns:\n";
+    for (size_t k = 0; egos && d->import->count == 1 && k < file->family_count; k++) {
+        if (file->families[k].chosen) {
+            tw_text_add(&d->text, heading);
+            heading = "";
+            add_word(d, "  ", file->families[k].name, ": ");
+            add_family(d, file, &file->families[k]);
+        }
+    }
+    return TW_OK;
+}
+
+static void suggest_behaviors(drafter *d, const tw_imported *file)
+{
+    const char *heading = "# behaviors:  # to model their change; or changing:, for covariates\n";
+    for (size_t k = 0; d->waves > 1 && k < file->family_count; k++) {
+        if (!file->families[k].chosen && file->families[k].count == d->waves) {
+            tw_text_add(&d->text, heading);
+            heading = "";
+            add_word(d, "#   ", file->families[k].name, ": ");
+            add_family(d, file, &file->families[k]);
+        }
+    }
+}
+
+tw_status tw_import_draft(const tw_import *import, const char **out, tw_error *err)
+{
+    drafter d = {.import = import, .text.arena = import->arena, .names.arena = import->arena, .err = err};
+    tw_text_add(&d.text, "# A first manifest, from `tiewise import`. Take the # off a line that applies.\n"
+                         "title:\ncredit:\n");
+    if (import->encoding != NULL) {
+        add_word(&d, "encoding: ", import->encoding, "\n");
+    }
+    TW_CHECK(import->nodes != NULL ? add_nodes(&d, import->nodes) : TW_OK);
+    TW_CHECK(add_section(&d, "attributes:\n", TW_ROLE_ATTRIBUTES, TW_ROLE_ATTRIBUTES));
+    TW_CHECK(add_section(&d, "networks:\n", TW_ROLE_EDGES, TW_ROLE_GRAPH));
+    TW_CHECK(add_section(&d, "dyadic:\n", TW_ROLE_DYADIC, TW_ROLE_DYADIC));
+    for (const tw_imported *file = import->files; file < import->files + import->count; file++) {
+        if (file->role == TW_ROLE_PRESENCE || file->role == TW_ROLE_ALTERS) {
+            TW_CHECK(
+                add_path(&d, file->role == TW_ROLE_ALTERS ? "alters: " : "presence: ", file->path, "\n"));
+        }
+    }
+    if (import->nodes != NULL) {
+        suggest_behaviors(&d, import->nodes);
+    }
+    return tw_text_finish(&d.text, out);
+}
