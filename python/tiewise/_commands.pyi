@@ -15,6 +15,7 @@ Numbers: TypeAlias = float | str | Iterable[float] | Mapping[str, float]
 Strings: TypeAlias = float | str | Iterable[Any] | Mapping[str, Any]
 
 __all__ = [
+    "import_",
     "describe",
     "data",
     "stats",
@@ -43,6 +44,31 @@ __all__ = [
     "help",
 ]
 
+def import_(
+    *arguments: Any,
+    role: Strings | None = None,
+    directed: bool | None = None,
+    undirected: bool | None = None,
+    encoding: str | None = None,
+    threads: int | None = None,
+    out: Path | None = None,
+    progress: Progress | bool | None = None,
+) -> Result:
+    """Look at some files, say what they hold, and write a manifest to edit. Its arguments: FILE....
+
+    The manifest is data.yaml, unless `out` names another. It is loaded once, to check it. What the
+    files cannot tell, such as the meaning of a code, is refused with the cause, and the manifest has
+    the likely answers as comments. The table `files` gives each file's role.
+
+    role=FILE=ROLE: What a file is, where its contents do not tell: edges, matrix, spells, nominations,
+        nodes, second_mode, attributes, dyadic, presence, egos or alters. Repeat it for each.
+    directed=True: The networks are directed.
+    undirected=True: The networks are undirected.
+    encoding=NAME: The encoding of the text files, such as windows-1252. By default, UTF-8.
+    threads=N: The most threads to use. By default, one for each core.
+    out=FILE: Save the result.
+    """
+
 def describe(
     *arguments: Any,
     by: str | None = None,
@@ -52,6 +78,8 @@ def describe(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     threads: int | None = None,
     plot: Path | bool | None = None,
     out: Path | None = None,
@@ -80,6 +108,8 @@ def describe(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     threads=N: The most threads to use. By default, one for each core.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
     out=FILE: Save the result.
@@ -96,6 +126,8 @@ def data(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     threads: int | None = None,
     out: Path | None = None,
     bipartite: str | bool | None = None,
@@ -118,6 +150,8 @@ def data(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.
     """
@@ -136,6 +170,8 @@ def stats(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     threads: int | None = None,
     out: Path | None = None,
     bipartite: str | bool | None = None,
@@ -170,6 +206,8 @@ def stats(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.
     """
@@ -238,6 +276,8 @@ def targets(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     threads: int | None = None,
     out: Path | None = None,
     bipartite: str | bool | None = None,
@@ -269,6 +309,8 @@ def targets(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.
     """
@@ -294,6 +336,8 @@ def check(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     threads: int | None = None,
     out: Path | None = None,
     bipartite: str | bool | None = None,
@@ -339,6 +383,8 @@ def check(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.
     """
@@ -366,6 +412,8 @@ def ergm(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     each: bool | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -422,6 +470,8 @@ def ergm(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     each=True: Fit the model to every group by itself, in parallel. `tiewise meta` combines the saved
         fits.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
@@ -449,6 +499,8 @@ def tergm(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     each: bool | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -495,6 +547,8 @@ def tergm(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     each=True: Fit the model to every group by itself, in parallel. `tiewise meta` combines the saved
         fits.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
@@ -524,6 +578,8 @@ def saom(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     each: bool | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -573,6 +629,8 @@ def saom(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     each=True: Fit the model to every group by itself, in parallel. `tiewise meta` combines the saved
         fits.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
@@ -607,6 +665,8 @@ def simulate(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     seed: int | None = None,
     threads: int | None = None,
     shard: Strings | None = None,
@@ -669,6 +729,8 @@ def simulate(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
     shard=I/N: Do only part I of N, from 1. It needs a seed; `tiewise merge` joins the saved parts.
@@ -704,6 +766,8 @@ def select(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     seed: int | None = None,
     threads: int | None = None,
     plot: Path | bool | None = None,
@@ -750,6 +814,8 @@ def select(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
@@ -807,6 +873,8 @@ def netest(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     seed: int | None = None,
     threads: int | None = None,
     out: Path | None = None,
@@ -857,6 +925,8 @@ def netest(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.
@@ -921,6 +991,8 @@ def netsim(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     seed: int | None = None,
     threads: int | None = None,
     shard: Strings | None = None,
@@ -985,6 +1057,8 @@ def netsim(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
     shard=I/N: Do only part I of N, from 1. It needs a seed; `tiewise merge` joins the saved parts.
@@ -1149,6 +1223,8 @@ def predict(
     network: str | None = None,
     wave: int | None = None,
     encoding: str | None = None,
+    drop_blank: Strings | None = None,
+    blank_level: Strings | None = None,
     seed: int | None = None,
     threads: int | None = None,
     out: Path | None = None,
@@ -1185,6 +1261,8 @@ def predict(
     wave=K: The wave to use where the data hold several, from 1.
     encoding=NAME: The encoding of text files, such as windows-1252, unless a manifest gives one. By
         default, UTF-8.
+    drop_blank=LIST: Leave out the nodes that have a blank in any of these attributes.
+    blank_level=LIST: Treat blank as a level of its own in these attributes.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.

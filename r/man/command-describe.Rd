@@ -8,8 +8,8 @@ A panel also has behaviors, behavior_changes, and variables, with the ranges, me
 \usage{
 describe(
   ..., data = NULL, by = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, encoding = NULL, threads = NULL, plot = NULL, out = NULL,
-  progress = NULL
+  network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL, blank_level = NULL,
+  threads = NULL, plot = NULL, out = NULL, progress = NULL
 )
 }
 \arguments{
@@ -22,6 +22,8 @@ describe(
 \item{network}{The network to use where the data hold several. By default, the first.}
 \item{wave}{The wave to use where the data hold several, from 1.}
 \item{encoding}{The encoding of text files, such as windows-1252, unless a manifest gives one. By default, UTF-8.}
+\item{drop_blank}{Leave out the nodes that have a blank in any of these attributes.}
+\item{blank_level}{Treat blank as a level of its own in these attributes.}
 \item{threads}{The most threads to use. By default, one for each core.}
 \item{plot}{Draw the figure: .svg, .png or .pdf.}
 \item{out}{Save the result.}

@@ -11,8 +11,9 @@ netest(
   dissolution = NULL, duration = NULL, departure_rate = NULL, method = NULL,
   population = NULL, group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL,
   tie_age = NULL, start = NULL, time_limit = NULL, nodes = NULL, directed = NULL,
-  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, seed = NULL,
-  threads = NULL, out = NULL, no_data = NULL, progress = NULL
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL,
+  blank_level = NULL, seed = NULL, threads = NULL, out = NULL, no_data = NULL,
+  progress = NULL
 )
 }
 \arguments{
@@ -39,6 +40,8 @@ netest(
 \item{network}{The network to use where the data hold several. By default, the first.}
 \item{wave}{The wave to use where the data hold several, from 1.}
 \item{encoding}{The encoding of text files, such as windows-1252, unless a manifest gives one. By default, UTF-8.}
+\item{drop_blank}{Leave out the nodes that have a blank in any of these attributes.}
+\item{blank_level}{Treat blank as a level of its own in these attributes.}
 \item{seed}{Fixes the result, on any number of threads. Without it a seed is drawn and recorded.}
 \item{threads}{The most threads to use. By default, one for each core.}
 \item{out}{Save the result.}

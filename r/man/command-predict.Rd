@@ -9,8 +9,8 @@
 predict(
   ..., data = NULL, type = NULL, by = NULL, top = NULL, changes = NULL, nsim = NULL,
   distribution = NULL, coef = NULL, constraints = NULL, nodes = NULL, directed = NULL,
-  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, seed = NULL,
-  threads = NULL, out = NULL, progress = NULL
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL,
+  blank_level = NULL, seed = NULL, threads = NULL, out = NULL, progress = NULL
 )
 }
 \arguments{
@@ -30,6 +30,8 @@ predict(
 \item{network}{The network to use where the data hold several. By default, the first.}
 \item{wave}{The wave to use where the data hold several, from 1.}
 \item{encoding}{The encoding of text files, such as windows-1252, unless a manifest gives one. By default, UTF-8.}
+\item{drop_blank}{Leave out the nodes that have a blank in any of these attributes.}
+\item{blank_level}{Treat blank as a level of its own in these attributes.}
 \item{seed}{Fixes the result, on any number of threads. Without it a seed is drawn and recorded.}
 \item{threads}{The most threads to use. By default, one for each core.}
 \item{out}{Save the result.}

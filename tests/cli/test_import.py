@@ -1,0 +1,143 @@
+"""import writes the manifest that a person would have."""
+
+import pytest
+from files import tables, write
+
+NODES = "pupil,sex,drink1,drink2 / s1,F,1,2 / s2,M,2,2 / s3,F,3,1 / s4,M,1,1"
+TIES = "Source;Target / s1;s2 / s2;s3 / s1;s3"
+BARE = "0 1 0 0 / 1 0 1 1 / 0 0 0 1 / 0 1 0 0"
+
+
+def network(*files, **keys):
+    return f"networks: {{{keys.pop('name')}: {({'files': list(files), **keys})}}}"
+
+
+# Files, and the manifest that they call for.
+CASES = {
+    "edges": ({"ties.csv": TIES, "n.csv": NODES}, f"nodes: n.csv / {network('ties.csv', name='ties')}"),
+    "edges under any names": (
+        {"n.csv": NODES, "who likes.csv": "a,b / s1,s2 / s3,s4"},
+        f"nodes: n.csv / {network('who likes.csv', name='who_likes')}",
+    ),
+    "edges without a header": ({"el.txt": "1 2 / 2 3 / 1 3 / 3 4"}, network("el.txt", name="el")),
+    "waves in the order of their numbers": (
+        {"net10.csv": "from,to / s1,s2", "net9.csv": TIES, "n.csv": NODES},
+        f"nodes: n.csv / {network('net9.csv', 'net10.csv', name='net')}",
+    ),
+    "labelled matrix": (
+        {"in/advice.csv": ",1,2,3 / 1,,1,0 / 2,0,,1 / 3,1,1,"},
+        network("in/advice.csv", name="advice"),
+    ),
+    "nominations": (
+        {"s.csv": "id,friend2,friend1,score1,score2 / 1,3,2,1,1 / 2,,1,2,2 / 3,,,2,3"},
+        f"nodes: s.csv / {network('s.csv', name='friend', layout='nominations', columns=['friend1', 'friend2'])}",
+    ),
+    "nominations within classes": (
+        {"s.csv": "class,id,nom1,nom2 / a,1,2, / a,2,, / b,1,2, / b,2,1,"},
+        "nodes: s.csv / group_by: class / "
+        + network("s.csv", name="nom", layout="nominations", columns=["nom1", "nom2"]),
+    ),
+    "siena": (
+        {
+            "net1.dat": BARE,
+            "net2.dat": BARE.replace("0 1 0 0", "0 11 10 0", 1),
+            "drink.dat": "1 2 / 3 3 / 2 2 / 1 1",
+            "moves.txt": "1 2 / 1 2 / 1 1.5 / 1 2",
+        },
+        "attributes: {drink: drink.dat} / presence: moves.txt / "
+        + network("net1.dat", "net2.dat", name="net", layout="siena"),
+    ),
+    "pnet": (
+        {"net.txt": BARE, "bin.txt": "a\tb / 1\t0 / 1\t1 / 0\t1 / 0\t0", "con.txt": "age / 2.5 / 3 / 4 / 5"},
+        f"attributes: {{bin: bin.txt, con: con.txt}} / {network('net.txt', name='net')}",
+    ),
+    "long panel": (
+        {
+            "ties.csv": "wave,from,to / 1,a,b / 2,a,c",
+            "n.csv": "id,wave,x / a,1,1 / a,2,2 / b,1,1 / c,2,1",
+            "stays.csv": "id,from,to / c,1.5,2",
+        },
+        "nodes: n.csv / wave_column: wave / presence: stays.csv / "
+        + network("ties.csv", name="ties", wave_column="wave"),
+    ),
+    "two modes": (
+        {"clubs.csv": "id / k / l", "n.csv": NODES, "in.csv": "who,where / s1,k / s1,l / s2,k"},
+        f"nodes: n.csv / {network('in.csv', name='in', second_mode='clubs.csv')}",
+    ),
+    "wide survey": (
+        {"w.csv": "id,wt,age_p1,age_p2,p1_knows_p2 / 1,2,29,, / 2,1,38,22,1"},
+        "egos: w.csv / weight: wt / alter_columns: {age: [age_p1, age_p2]}",
+    ),
+    "long survey": (
+        {"a.csv": "ego,age / 1,29 / 1,30", "e.csv": "id,age / 1,31 / 2,40"},
+        "egos: e.csv / alters: a.csv",
+    ),
+    "network canvas": (
+        {
+            "a.csv": "nodeID,networkCanvasEgoUUID,networkCanvasUUID,close / 1,e7,n3,true / 2,e7,n4,false / 1,e8,n5,true",
+            "e.csv": "networkCanvasCaseID,networkCanvasEgoUUID,age / x,e7,31 / y,e8,40",
+        },
+        "egos: e.csv / id: networkCanvasEgoUUID / alters: a.csv",
+    ),
+    "spells": ({"sp.csv": "from,to,onset,terminus / 4,9,3,Inf"}, network("sp.csv", name="sp")),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_each_layout_is_recognised(tiewise, case):
+    files, manifest = CASES[case]
+    write(tiewise, {**files, "typed.yaml": manifest})
+    assert tiewise("import", *files).stderr.count("looks like") == len(files)
+    assert tables(tiewise, "data.yaml") == tables(tiewise, "typed.yaml")
+
+
+def test_paths_are_from_the_manifest(tiewise):
+    write(tiewise, {"raw/a: #1.csv": TIES, "work/notes": ""})
+    found = tiewise.json("import", "raw/a: #1.csv", "--directed", "--out", "work/m.yaml")
+    assert found["tables"]["files"]["role"] == ["edges"]
+    assert '"../raw/a: #1.csv"' in (tiewise.folder / "work/m.yaml").read_text()
+    assert tiewise.json("describe", "work/m.yaml")["values"]["directed"]
+
+
+def test_an_edited_manifest_is_not_replaced(tiewise):
+    write(tiewise, {"t.csv": TIES, "bad.csv": "from,to,weight / a,b,2", "data.yaml": "mine"})
+    assert "--out" in tiewise.error("import", "t.csv")
+    assert "as it was" in tiewise.error("import", "bad.csv", "--out", "data.yaml")
+    assert (tiewise.folder / "data.yaml").read_text() == "mine\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause", "line"),
+    [
+        ("from,to / a,b / b,a / b,c", "direction is not stated", "directed"),
+        ("from,to,Weight / a,b,2 / b,c,1", "holds '2'", "tie_if"),
+        (BARE.replace("1 1", "9 1"), "holds '9'", "missing"),
+        ("id,friend1,friend2 / 101,102,999 / 102,101,", "'999' is not in", "ignore"),
+    ],
+)
+def test_a_draft_with_an_open_question_has_the_answer_as_a_comment(tiewise, text, cause, line):
+    write(tiewise, {"t.csv": text})
+    assert cause in tiewise.error("import", "t.csv")
+    draft = tiewise.folder / "data.yaml"
+    draft.write_text(draft.read_text().replace(f"# {line}:", f"{line}:"))
+    tiewise("describe", ".")
+
+
+@pytest.mark.parametrize(
+    ("files", "cause", "role"),
+    [
+        ({"t.csv": "id,q1,q2 / 1,2,3 / 2,3,1 / 3,1,2"}, "could hold ids or scores", "nominations"),
+        ({"t.csv": "id,age1,age2 / 1,30, / 2,41,28"}, "could be partners or waves", "egos"),
+        ({"t.csv": "x,y / 1,2 / 2,3 / 3,1"}, "could hold ids or an attribute", "nodes"),
+        ({"t.csv": "age / 31 / 20 / 45 / 28", "m.dat": BARE}, "first column could hold ids", "attributes"),
+        ({"t.csv": NODES, "n.csv": NODES, "e.csv": TIES}, "each look like a node table", None),
+        ({"c1.csv": TIES, "c2.csv": "from,to / x,y"}, "waves or separate groups", None),
+        ({"s1w1.csv": TIES, "s2w2.csv": TIES}, "differ in two numbers", None),
+    ],
+)
+def test_what_is_ambiguous_is_refused_until_it_is_stated(tiewise, files, cause, role):
+    write(tiewise, files)
+    assert cause in tiewise.error("import", *files)
+    assert not (tiewise.folder / "data.yaml").exists()
+    if role:
+        assert tiewise.json("import", *files, "--role", f"t.csv={role}")["tables"]["files"]["role"][0] == role
