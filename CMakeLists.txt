@@ -68,6 +68,14 @@ install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/tiewise/data)
 install(FILES ${PROJECT_BINARY_DIR}/tiewise.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES LICENSE TYPE DOC)
 
+# scripts/fuzz builds this. Like the unit tests, it finds modules only from the library's folder.
+if(CMAKE_C_COMPILER_ID STREQUAL Clang)
+  add_executable(fuzzer EXCLUDE_FROM_ALL tests/fuzz/fuzzer.c tests/unit/fuzz_targets.c)
+  target_link_libraries(fuzzer PRIVATE tiewise_core -fsanitize=fuzzer)
+  add_dependencies(fuzzer tiewise_xml)
+  set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TIEWISE_LIBRARY_BUILD_DIR})
+endif()
+
 if(TIEWISE_TESTS)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/unit/*.c)
   add_executable(unit_tests ${test_sources})

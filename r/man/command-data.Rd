@@ -7,7 +7,7 @@
 data(
   ..., data = NULL, folder = NULL, format = NULL, export = NULL, nodes = NULL,
   directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
-  threads = NULL, out = NULL, progress = NULL
+  drop_blank = NULL, blank_level = NULL, threads = NULL, out = NULL, progress = NULL
 )
 }
 \arguments{
@@ -22,6 +22,8 @@ data(
 \item{network}{The network to use where the data hold several. By default, the first.}
 \item{wave}{The wave to use where the data hold several, from 1.}
 \item{encoding}{The encoding of text files, such as windows-1252, unless a manifest gives one. By default, UTF-8.}
+\item{drop_blank}{Leave out the nodes that have a blank in any of these attributes.}
+\item{blank_level}{Treat blank as a level of its own in these attributes.}
 \item{threads}{The most threads to use. By default, one for each core.}
 \item{out}{Save the result.}
 \item{progress}{\code{TRUE}, \code{FALSE}, or a function of the stage, the share done and the seconds left. By default, shown in interactive use.}

@@ -30,16 +30,22 @@ static void *link_block(tw_arena *arena, tw_block *block)
     return block + 1;
 }
 
+static void *fail(size_t taken)
+{
+    tw_memory_give_back(taken);
+    tw_memory_note_failure();
+    return NULL;
+}
+
 void *tw_arena_alloc(tw_arena *arena, size_t count, size_t size)
 {
     const size_t bytes = block_bytes(count, size);
     if (bytes == 0 || !tw_memory_take(bytes)) {
-        return NULL;
+        return fail(0);
     }
     tw_block *block = calloc(1, bytes);
     if (block == NULL) {
-        tw_memory_give_back(bytes);
-        return NULL;
+        return fail(bytes);
     }
     block->bytes = bytes;
     block->older = arena->newest;
@@ -57,12 +63,11 @@ static void *grow_block(tw_arena *arena, tw_block *block, size_t bytes)
 {
     const size_t more = bytes > block->bytes ? bytes - block->bytes : 0;
     if (bytes == 0 || !tw_memory_take(more)) {
-        return NULL;
+        return fail(0);
     }
     tw_block *moved = realloc(block, bytes);
     if (moved == NULL) {
-        tw_memory_give_back(more);
-        return NULL;
+        return fail(more);
     }
     moved->bytes += more;
     return link_block(arena, moved);

@@ -16,13 +16,18 @@ typedef struct {
     char *keys;
     size_t *ends; /* of each key in `keys` */
     size_t keys_capacity, ends_capacity;
-    uint32_t *slots; /* a key's number plus 1, or 0; at most half are used */
+    uint32_t *slots; /* a key's number plus 1 under some of its hash, or 0; at most half are used */
     size_t slot_count;
 } tw_index;
 
 /* The key's number; it is new if that equals the count before the call. */
 tw_status tw_index_add(tw_index *index, const void *key, size_t length, size_t *number);
 size_t tw_index_find(const tw_index *index, const void *key, size_t length);
+
+enum { TW_KEYS_AHEAD = 64 };
+
+/* Only for speed: starts fetching from memory what a search for each of at most that many texts will read. */
+void tw_index_expect(const tw_index *index, const char *const *texts, size_t count);
 
 /* The same on every platform of one byte order. Not for secrets. */
 uint64_t tw_hash(uint64_t start, const void *bytes, size_t length);

@@ -15,6 +15,7 @@ static const double USABLE = 0.97;
 
 static atomic_size_t held_bytes;
 static atomic_size_t cleared_bytes = STEP;
+static _Thread_local bool failed;
 
 static FILE *open_in(const char *folder, const char *name)
 {
@@ -111,4 +112,16 @@ void tw_memory_give_back(size_t bytes)
 size_t tw_memory_held(void)
 {
     return atomic_load_explicit(&held_bytes, memory_order_relaxed);
+}
+
+void tw_memory_note_failure(void)
+{
+    failed = true;
+}
+
+bool tw_memory_has_failed(void)
+{
+    const bool noted = failed;
+    failed = false;
+    return noted;
 }

@@ -11,6 +11,12 @@ bool tw_memory_take(size_t bytes);
 void tw_memory_give_back(size_t bytes);
 size_t tw_memory_held(void);
 
+/* A test such as "is this a formula of that kind?" has no status to give, and answers no when memory runs
+ * out. So arenas note each failure, and a call asks before it trusts its result. Asking clears the thread's
+ * note. */
+void tw_memory_note_failure(void);
+bool tw_memory_has_failed(void);
+
 /* The most that could be held, `held` included: by free memory and swap, and by the limits of the process's
  * control groups, as containers and Slurm set. `root` is put before /proc and /sys. Infinite if unknown. */
 double tw_memory_room(const char *root, double held);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "commands/call.h"
 #include "commands/each.h"
 #include "commands/shard.h"
@@ -187,8 +188,10 @@ static tw_status make_request(tw_call *call, const tw_callbacks *callbacks, tw_r
 static tw_status run_command(const tw_call *call, const tw_request *request, tw_result *result, tw_error *err)
 {
     const tw_command *command = call->command;
+    (void)tw_memory_has_failed();
     const tw_status status =
         call->shared.each ? tw_run_each(command, request, result, err) : command->run(request, result, err);
+    TW_CHECK(tw_memory_has_failed() ? TW_NO_MEMORY : TW_OK);
     if (status != TW_OK && status != TW_NO_ESTIMATE) {
         return status;
     }
@@ -250,6 +253,7 @@ done:
         call->last_state = result;
         result = NULL;
     }
+    (void)tw_memory_has_failed(); /* a job's failure is not its batch's */
     tw_result_destroy(result);
     tw_figure_free(request.figure);
     tw_arena_free(&logged);

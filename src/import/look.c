@@ -236,6 +236,12 @@ tw_status tw_imported_open(const tw_import *import, tw_imported *file, tw_run *r
         return TW_OK;
     }
     TW_CHECK(tw_sheet_read(import->arena, file->path, TW_ANY_COLUMNS, run, &file->sheet, err));
+    /* Names may have spaces in them, but numbers do not. */
+    const char *last = tw_sheet_cell(&file->sheet, file->sheet.count - 1, 0);
+    if (file->sheet.width == 1 && strchr(last, ' ') != NULL &&
+        last[strspn(last, "0123456789.- NA")] == '\0') {
+        TW_CHECK(tw_sheet_read(import->arena, file->path, TW_SEVERAL_COLUMNS, run, &file->sheet, err));
+    }
     TW_CHECK(tw_sheet_check_size(&file->sheet, err));
     file->header = tw_sheet_names_ends(&file->sheet) || tw_node_table_has_header(&file->sheet);
     file->wave = find_divider(file, "wave year period time ");

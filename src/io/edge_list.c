@@ -262,6 +262,17 @@ static tw_status read_row(const tw_tie_reader *reader, const layout *l, size_t r
                                                          : tw_listing_add(reader, listing, state, tie);
 }
 
+/* Among a million ids, a search that waits for memory takes longer than all the rest of its row. */
+static void look_ahead(const tw_roster *roster, const tw_sheet *sheet, size_t row, size_t column)
+{
+    const char *ids[TW_KEYS_AHEAD];
+    size_t count = 0;
+    for (; count < TW_KEYS_AHEAD && row + count < sheet->count; count++) {
+        ids[count] = tw_sheet_cell(sheet, row + count, column);
+    }
+    tw_index_expect(&roster->ids, ids, count);
+}
+
 tw_status tw_edge_list_read(const tw_tie_reader *reader, const tw_sheet *sheet, tw_listing *out,
                             tw_error *err)
 {
@@ -273,6 +284,11 @@ tw_status tw_edge_list_read(const tw_tie_reader *reader, const tw_sheet *sheet, 
         TW_TRY(tw_judge_rows(&scratch, reader, sheet, l.header, (size_t[]){l.from, l.to}, &l.verdicts, err));
     }
     for (size_t row = l.header; row < sheet->count; row++) {
+        if (row % TW_KEYS_AHEAD == 0) {
+            look_ahead(reader->senders, sheet, row, l.from);
+            look_ahead(reader->receivers, sheet, row, l.to);
+            TW_TRY(tw_run_poll(reader->run, 0));
+        }
         TW_TRY(read_row(reader, &l, row, out, err));
     }
     TW_TRY(l.unused != TW_NOT_FOUND ? account_for_unused(reader, &l, err) : TW_OK);

@@ -1,5 +1,6 @@
 #include "io/roster.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -112,7 +113,7 @@ tw_status tw_roster_node(tw_roster *roster, const char *id, const tw_sheet *shee
 
 typedef struct {
     const char *id;
-    double number; /* 0 unless all ids are numbers */
+    uint64_t rank; /* in the order of the ids, though several may share one */
     size_t node;
 } entry;
 
@@ -120,7 +121,26 @@ static int by_id(const void *left, const void *right)
 {
     const entry *a = left;
     const entry *b = right;
-    return a->number != b->number ? (a->number > b->number) - (a->number < b->number) : strcmp(a->id, b->id);
+    return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank) : strcmp(a->id, b->id);
+}
+
+static uint64_t rank_number(double number)
+{
+    const uint64_t sign = (uint64_t)1 << 63;
+    const double size = fabs(number);
+    uint64_t bits = 0;
+    memcpy(&bits, &size, sizeof bits);
+    return number < 0 ? sign - bits : sign + bits;
+}
+
+static uint64_t rank_text(const char *text)
+{
+    uint64_t rank = 0;
+    for (size_t k = 0; k < sizeof rank; k++) {
+        rank = rank << 8 | (unsigned char)*text;
+        text += *text != '\0';
+    }
+    return rank;
 }
 
 static tw_status sort_ids(tw_arena *scratch, const char **ids, size_t count, const tw_node **out)
@@ -130,12 +150,17 @@ static tw_status sort_ids(tw_arena *scratch, const char **ids, size_t count, con
     TW_CHECK(TW_NEW(scratch, entries, count));
     TW_CHECK(TW_NEW(scratch, places, count));
     bool numeric = true;
+    size_t shared = count > 0 ? strlen(ids[0]) : 0; /* bytes with which all start */
     for (size_t k = 0; k < count; k++) {
-        entries[k] = (entry){.id = ids[k], .node = k};
-        numeric = numeric && tw_parse_number(ids[k], &entries[k].number);
+        double number = 0;
+        numeric = numeric && tw_parse_number(ids[k], &number);
+        entries[k] = (entry){ids[k], rank_number(number), k};
+        for (size_t at = 0; at < shared; at++) {
+            shared = ids[k][at] == ids[0][at] ? shared : at;
+        }
     }
     for (size_t k = 0; !numeric && k < count; k++) {
-        entries[k].number = 0;
+        entries[k].rank = rank_text(ids[k] + shared);
     }
     qsort(entries, count, sizeof *entries, by_id);
     for (size_t k = 0; k < count; k++) {

@@ -1,6 +1,7 @@
 #include "io/yaml_file.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/index.h"
 #include "io/cell.h"
@@ -80,10 +81,20 @@ static tw_status parse(tw_yaml *yaml, const char *text, size_t length, bool load
     return status;
 }
 
+static tw_status check_length(const char *path, size_t length, tw_error *err)
+{
+    return length <= MOST_BYTES
+               ? TW_OK
+               : tw_fail(err, TW_BAD_INPUT,
+                         "%s is over the limit of 8 MB for YAML. Data go in tables, which it names.", path);
+}
+
 tw_status tw_yaml_open(tw_arena *arena, const char *path, tw_yaml *yaml, tw_yaml_entry *root, tw_error *err)
 {
     char *text = NULL;
     size_t length = 0;
+    struct stat info;
+    TW_CHECK(stat(path, &info) == 0 ? check_length(path, (size_t)info.st_size, err) : TW_OK);
     TW_CHECK(tw_text_file_read(arena, path, &text, &length, err));
     return tw_yaml_open_text(arena, path, text, yaml, root, err);
 }
@@ -93,9 +104,7 @@ tw_status tw_yaml_open_text(tw_arena *arena, const char *path, const char *text,
 {
     const size_t length = strlen(text);
     *yaml = (tw_yaml){.path = path, .arena = arena};
-    if (length > MOST_BYTES) {
-        return tw_fail(err, TW_BAD_INPUT, "%s is over the limit of 8 MB for YAML.", path);
-    }
+    TW_CHECK(check_length(path, length, err));
     TW_CHECK(parse(yaml, text, length, false, err));
     TW_CHECK(parse(yaml, text, length, true, err));
     *root =

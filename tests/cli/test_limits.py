@@ -35,11 +35,11 @@ def megabytes(module_tiewise):
         (("stats", "flomarriage", "nodecov(~" + "-" * 50000 + "wealth)"), "100 levels"),
         (("stats", "flomarriage", "edges+" * 16667 + "edges"), "100000"),
         (("stats", "flomarriage", "degree(0:5000)"), "5000"),
-        (("stats", "flomarriage", "degree(1:1e15)"), "limit"),
+        (("stats", "flomarriage", "degree(1:1e15)"), "at most 1001600"),
         (("simulate", "flomarriage", "edges", "--coef", -1, "--nsim", 10**7 + 1), "10000000"),
         (("targets", "survey.yaml", "edges", "--population", 10**8 + 1), "100000000"),
         ((*EPIDEMIC, "--nsteps", 10**7 + 1), "10000000"),
-        ((*EPIDEMIC, "--nsteps", 10**6, "--nsim", 10**5), "50000000"),
+        ((*EPIDEMIC, "--nsteps", 10**5, "--nsim", 10**5), "the limit is"),
         (("describe", "deep.yaml"), "16 levels"),
         (("describe", "aliases.yaml"), "100 anchors"),
         (("describe", "long.yaml"), "8 MB"),
@@ -69,7 +69,7 @@ def oversized(module_tiewise):
         "wide.yaml": "nodes: wide.csv",
     }
     write(module_tiewise, files)
-    for name, size in (("long.yaml", 10**9), ("long.csv", 2 * 10**9 + 1)):
+    for name, size in (("long.yaml", 10**9), ("large.csv", 10**9), ("long.csv", 2 * 10**9 + 1)):
         with (module_tiewise.folder / name).open("wb") as sparse:
             sparse.truncate(size)
 
@@ -77,10 +77,10 @@ def oversized(module_tiewise):
 @pytest.mark.parametrize(
     "words",
     [
-        ("ergm", "survey.yaml", "edges + degree(1)", "--population", 10**8),
+        ("describe", "large.csv"),
         ("simulate", "flomarriage", "edges + degree(1:4)", "--coef", "-1,0,0,0,0", "--nsim", 10**7),
     ],
-    ids=["nodes", "draws"],
+    ids=["file", "draws"],
 )
 def test_a_request_that_cannot_fit_in_memory_is_an_error(module_tiewise, oversized, megabytes, words):
     if megabytes is None:

@@ -108,8 +108,7 @@ def test_an_attribute_with_one_value_names_the_term(tiewise, term):
 
 def test_numbers_sort_as_numbers_and_the_baseline_is_printed(tiewise):
     assert list(stats(tiewise, *DATA, "nodefactor('grade')")) == ["nodefactor.grade.9", "nodefactor.grade.10"]
-    notes = tiewise.json("ergm", *DATA, "edges + nodefactor('grade')")["notes"]
-    assert any("baseline" in note and "2" in note for note in notes)
+    assert "Baseline of nodefactor('grade'): grade = 2." in tiewise.text("ergm", *DATA, "edges + nodefactor('grade')")
 
 
 def test_weighted_statistics_have_no_cutoff(tiewise):
@@ -144,7 +143,7 @@ def test_a_statistic_at_its_bound_and_offsets(tiewise):
     fit = tiewise.json("ergm", *DATA, formula, "--offset-coef", 0, "--out", "fit.json")
     assert fit["tables"]["coefficients"]["estimate"][1] == "-Inf"
     assert fit["values"]["loglik"] == pytest.approx(3 * math.log(3 / 8) + 5 * math.log(5 / 8))
-    assert fit["values"]["aic"] == pytest.approx(4 - 2 * fit["values"]["loglik"])
+    assert fit["values"]["aic"] == pytest.approx(2 - 2 * fit["values"]["loglik"])
     assert tiewise.json("simulate", "fit.json")["tables"]["summary"]["mean"][1] == 0
     assert tiewise.json("gof", "fit.json")["tables"]["gof"]["observed"]
 
@@ -170,7 +169,7 @@ def test_egos_without_alters_weights_and_stray_levels(tiewise):
     write(tiewise, {"data.yaml": "egos: e.csv / alters: a.csv"})
     targets = tiewise.json("targets", ".", "edges", "--population", 100)["tables"]["statistics"]
     assert targets["value"] == [pytest.approx(100 * 0.5 / 2)]
-    assert "'X'" in tiewise.error("targets", ".", "nodefactor('sex')", "--population", 100)
+    assert "sex = X" in tiewise.error("targets", ".", "nodefactor('sex')", "--population", 100)
 
 
 def test_a_duration_of_one_hits_the_target(tiewise):
@@ -203,7 +202,7 @@ def test_one_failing_group_does_not_stop_the_others(tiewise):
 
 
 def test_a_saom_goes_on_until_it_has_converged(tiewise):
-    fit = tiewise.json("saom", "samplk", "like ~ density + recip + transTrip", "--seed", 1)["values"]
+    fit = tiewise.json("saom", "samplk", "liking ~ density + recip + transTrip", "--seed", 1)["values"]
     assert fit["converged"] and fit["max_convergence"] < 0.25
 
 

@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+#include "io/xlsx.h"
 
 /* What the manifests may name. */
 static const char *const files[][2] = {
@@ -39,7 +39,8 @@ static const char *const settings[] = {
     "behaviors: {drink: [d1, d2]}\n",
 };
 
-/* An input's first letter picks one, and form feeds cut the rest into the files A and B. */
+/* An input's first letter picks one, or '?' picks import. A form feed cuts the rest into the files A and B.
+ */
 static const char *const layouts[] = {
     "networks: {n: {files: [A]}}",
     "nodes: B\nnetworks: {n: {files: [A], directed: true}}",
@@ -53,10 +54,14 @@ static const char *const layouts[] = {
     "networks: {n: {files: [A], layout: spells}}",
     "nodes: nodes.csv\nnetworks: {n: {files: [A], second_mode: B}}",
     "nodes: nodes.csv\ndyadic: {near: A}",
+    "attributes: {x: A, y: B}\nmissing: {x: [9]}",
+    "nodes: A\nwave_column: year\ngroup_by: class",
+    "egos: A\nalter_columns: {age: [a1, a2], on: [b1, b2]}\nalter_if: on == 1\nderive: {x: age > 9}\nsubset: "
+    "x",
 };
 
 static char folder[4096];
-static tw_result *data_sets[COUNT(settings)];
+static tw_result *data_sets[TW_COUNT(settings)];
 
 static void require(bool holds, const char *promise)
 {
@@ -152,7 +157,7 @@ static bool formula(const char *bytes, size_t length)
 {
     (void)length;
     bool accepted = false;
-    for (size_t k = 0; k < COUNT(data_sets); k++) {
+    for (size_t k = 0; k < TW_COUNT(data_sets); k++) {
         accepted |= run_on("stats", data_sets[k], bytes);
     }
     return accepted;
@@ -178,7 +183,7 @@ static bool saved_result(const char *bytes, size_t length)
     check_round_trip(result);
     tw_result_render(result, TW_AS_TEXT, NULL, &text);
     tw_result_render(result, TW_AS_CSV, tw_result_table_name(result, 0), &text);
-    for (size_t k = 0; k < COUNT(readers); k++) {
+    for (size_t k = 0; k < TW_COUNT(readers); k++) {
         run_on(readers[k], result, NULL);
     }
     if (tw_result_data(result) != NULL) {
@@ -188,9 +193,24 @@ static bool saved_result(const char *bytes, size_t length)
     return true;
 }
 
+static bool import(bool both)
+{
+    tw_call *call = tw_call_new("import");
+    tw_call_add_argument(call, "A");
+    if (both) {
+        tw_call_add_argument(call, "B");
+    }
+    tw_call_set(call, "out", "draft.yaml");
+    tw_result *result = finish(call);
+    const bool accepted = result != NULL;
+    tw_result_free(result);
+    unlink("draft.yaml");
+    return accepted;
+}
+
 static bool layout(const char *bytes, size_t length)
 {
-    if (length == 0 || (size_t)(bytes[0] - 'a') >= COUNT(layouts)) {
+    if (length == 0 || ((size_t)(bytes[0] - 'a') >= TW_COUNT(layouts) && bytes[0] != '?')) {
         return false;
     }
     const char *end = bytes + length;
@@ -198,11 +218,43 @@ static bool layout(const char *bytes, size_t length)
     const char *second = cut != NULL ? cut + 1 : end;
     write_file("A", bytes + 1, (size_t)((cut != NULL ? cut : end) - bytes - 1));
     write_file("B", second, (size_t)(end - second));
-    return check_data(load(layouts[bytes[0] - 'a']));
+    return bytes[0] == '?' ? import(cut != NULL) : check_data(load(layouts[bytes[0] - 'a']));
+}
+
+/* Form feeds cut the input into a worksheet, its shared strings and its styles. */
+static bool xlsx_cells(const char *bytes, size_t length)
+{
+    tw_xml_source sources[3] = {0};
+    const char *end = bytes + length;
+    for (size_t k = 0; k < TW_COUNT(sources) && bytes < end; k++) {
+        const char *cut = memchr(bytes, '\f', (size_t)(end - bytes));
+        sources[k] = (tw_xml_source){.bytes = bytes, .length = (size_t)((cut != NULL ? cut : end) - bytes)};
+        bytes += sources[k].length + 1;
+    }
+    const tw_xlsx_parts parts = {.cells = &sources[0],
+                                 .strings = sources[1].length > 0 ? &sources[1] : NULL,
+                                 .styles = sources[2].length > 0 ? &sources[2] : NULL,
+                                 .from_1904 = length % 2 == 0};
+    tw_arena arena = {0};
+    tw_run run;
+    tw_sheet sheet;
+    tw_error err = {""};
+    tw_run_start(&run, 1, 1, NULL);
+    const bool accepted =
+        length > 0 && tw_xlsx_parse_cells(&arena, "book.xlsx", &parts, &run, &sheet, &err) == TW_OK;
+    for (size_t row = 0; accepted && row < sheet.count; row++) {
+        require(tw_sheet_extent(&sheet, row) > 0, "a sheet has no blank rows");
+        for (size_t c = 0; c < tw_sheet_length(&sheet, row); c++) {
+            require(strchr(tw_sheet_cell(&sheet, row, c), '\r') == NULL, "no cell holds a carriage return");
+        }
+    }
+    tw_arena_free(&arena);
+    return accepted;
 }
 
 const fuzz_target fuzz_targets[] = {
-    {"formula", formula}, {"manifest", manifest}, {"result", saved_result}, {"layout", layout}, {0},
+    {"formula", formula}, {"manifest", manifest}, {"result", saved_result},
+    {"layout", layout},   {"xlsx", xlsx_cells},   {0},
 };
 
 void fuzz_begin(void)
@@ -210,10 +262,10 @@ void fuzz_begin(void)
     const char *temporary = getenv("TMPDIR");
     (void)snprintf(folder, sizeof folder, "%s/tiewise-fuzz-XXXXXX", temporary != NULL ? temporary : "/tmp");
     require(mkdtemp(folder) != NULL && chdir(folder) == 0, folder);
-    for (size_t k = 0; k < COUNT(files); k++) {
+    for (size_t k = 0; k < TW_COUNT(files); k++) {
         write_file(files[k][0], files[k][1], strlen(files[k][1]));
     }
-    for (size_t k = 0; k < COUNT(settings); k++) {
+    for (size_t k = 0; k < TW_COUNT(settings); k++) {
         data_sets[k] = load(settings[k]);
         require(data_sets[k] != NULL, settings[k]);
     }
@@ -228,7 +280,7 @@ static int remove_entry(const char *path, const struct stat *info, int kind, str
 void fuzz_end(void)
 {
     require(nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) == 0, folder);
-    for (size_t k = 0; k < COUNT(data_sets); k++) {
+    for (size_t k = 0; k < TW_COUNT(data_sets); k++) {
         tw_result_free(data_sets[k]);
     }
 }

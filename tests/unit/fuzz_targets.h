@@ -1,4 +1,4 @@
-/* Each target gives any bytes to one of our parsers through the C API, and aborts if a promise is broken.
+/* Each target gives any bytes to one of our parsers, and aborts if a promise is broken.
  * libFuzzer drives them (scripts/fuzz), and the unit tests replay the inputs in tests/fuzz. */
 #ifndef TW_TESTS_FUZZ_TARGETS_H
 #define TW_TESTS_FUZZ_TARGETS_H
