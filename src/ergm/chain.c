@@ -1,12 +1,13 @@
 /* Setting a chain up and tuning it. Its steps are in chain_step.c. */
 #include "ergm/chain.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "base/algebra.h"
 #include "ergm/dyads.h"
 
-enum { TUNING_TIES = 128, TUNING_PASSES = 8 };
+enum { TUNING_TIES = 128, TUNING_PASSES = 8, FEWEST_SLOTS = 10 };
 
 /* Large enough to decide any step, and small enough that sums of gains times it stay finite. */
 static const double HUGE_COEFFICIENT = 1e30;
@@ -20,16 +21,18 @@ static const double LEAST_SHARE = 0.05;
 size_t tw_ring_size(const tw_plan *plan, int64_t ties, double by_odds)
 {
     const double free_ties = fmax((double)ties - (double)plan->held_ties, (double)plan->least_free_ties);
+    if (tw_constraints_keep_ties(plan->model->constraints)) {
+        return (size_t)fmax(free_ties, FEWEST_SLOTS);
+    }
     /* Where ties come by their odds alone, as many empty slots as ties would let nearly every step succeed,
      * and the number of ties would swing to and fro instead of mixing. */
-    return (size_t)((2.2 + 0.5 * by_odds * by_odds) * free_ties) + 10;
+    return (size_t)((2.2 + 0.5 * by_odds * by_odds) * free_ties) + FEWEST_SLOTS;
 }
 
-tw_status tw_chain_seat(tw_chain *chain)
+static tw_status seat_in(tw_chain *chain, size_t count)
 {
     const size_t held = chain->plan->held_ties;
     const size_t ties = (size_t)chain->net->ties - held;
-    const size_t count = tw_ring_size(chain->plan, chain->net->ties, chain->shares[TW_BY_ODDS]);
     TW_CHECK(held + count <= INT32_MAX ? TW_OK : TW_NO_MEMORY);
     TW_CHECK(TW_RESERVE(&chain->arena, chain->slots, chain->slot_capacity, count));
     TW_CHECK(TW_RESERVE(&chain->arena, chain->ties, chain->tie_capacity, held + count));
@@ -48,6 +51,34 @@ tw_status tw_chain_seat(tw_chain *chain)
         }
     }
     return TW_OK;
+}
+
+tw_status tw_chain_seat(tw_chain *chain)
+{
+    return seat_in(chain, tw_ring_size(chain->plan, chain->net->ties, chain->shares[TW_BY_ODDS]));
+}
+
+static void list_free_ties(tw_chain *chain)
+{
+    const tw_net *net = chain->net;
+    tw_tie *tie = chain->ties + chain->plan->held_ties;
+    for (tw_node i = 0; i < net->frame.size; i++) {
+        const tw_neighbours *list = tw_net_neighbours(net, TW_OUT, i);
+        for (const tw_node *j = list->nodes; j < list->nodes + list->count; j++) {
+            if ((net->frame.directed || i < *j) && !tw_constraints_hold(chain->plan->model->constraints, i, *j)) {
+                *tie++ = (tw_tie){i, *j};
+            }
+        }
+    }
+}
+
+tw_status tw_chain_reseat(tw_chain *chain)
+{
+    list_free_ties(chain);
+    if (chain->by_openings) {
+        TW_CHECK(tw_openings_fill(&chain->arena, &chain->openings, &chain->plan->pairs.ends, &chain->limits, chain->net));
+    }
+    return seat_in(chain, chain->slot_count);
 }
 
 tw_status tw_chain_restart(tw_chain *chain)
@@ -84,6 +115,9 @@ tw_status tw_chain_new(const tw_plan *plan, tw_rng rng, tw_chain **out)
     TW_TRY(TW_NEW_LINES(arena, chain->pair_gains, pairs->stride));
     TW_TRY(TW_NEW_LINES(arena, chain->coefficients, pairs->stride));
     TW_TRY(TW_NEW_LINES(arena, chain->finite, pairs->stride));
+    TW_TRY(TW_NEW_LINES(arena, chain->pair_finite, pairs->stride));
+    TW_TRY(TW_NEW_LINES(arena, chain->pair_move, pairs->stride));
+    TW_TRY(TW_NEW_LINES(arena, chain->dependent_move, pairs->stride));
     TW_TRY(TW_NEW_LINES(arena, chain->odds, pairs->kind_count));
     TW_TRY(TW_NEW_LINES(arena, chain->kind_picks, pairs->kind_count));
     TW_TRY(TW_NEW(arena, chain->weights, pairs->kind_count));
@@ -121,18 +155,38 @@ static double open_share(const tw_chain *chain, size_t kind)
     return open / fmax(pairs->kinds[kind].dyads, 1);
 }
 
+/* Where the number of ties is kept, the odds are only relative. This makes them about right for that number. */
+static double find_intercept(const tw_chain *chain)
+{
+    const tw_pairs *pairs = &chain->plan->pairs;
+    double largest = -DBL_MAX;
+    double sum = 0;
+    for (size_t kind = 0; kind < pairs->kind_count; kind++) {
+        largest = isfinite(chain->odds[kind].log_odds) ? fmax(largest, chain->odds[kind].log_odds) : largest;
+    }
+    for (size_t kind = 0; kind < pairs->kind_count; kind++) {
+        const double log_odds = chain->odds[kind].log_odds;
+        sum += isfinite(log_odds) ? pairs->kinds[kind].dyads * exp(log_odds - largest) : 0;
+    }
+    const double ties = (double)chain->net->ties - (double)chain->plan->held_ties;
+    return sum > 0 ? log((ties + 1) / sum) - largest : 0;
+}
+
 static void weigh_kinds(tw_chain *chain)
 {
     const tw_pairs *pairs = &chain->plan->pairs;
     double ties = 0;
     double dyads = 0;
     for (size_t kind = 0; kind < pairs->kind_count; kind++) {
-        const double log_odds = pairs->kinds[kind].held ? -INFINITY
+        chain->odds[kind].log_odds = pairs->kinds[kind].held ? -INFINITY
                                                         : tw_log_odds(pairs->stride, chain->coefficients,
                                                                       pairs->gains + kind * pairs->stride);
+    }
+    const double intercept = tw_constraints_keep_ties(chain->plan->model->constraints) ? find_intercept(chain) : 0;
+    for (size_t kind = 0; kind < pairs->kind_count; kind++) {
+        const double log_odds = chain->odds[kind].log_odds + intercept;
         /* The probability, not the odds: a dyad that is nearly always tied needs few proposals. */
-        chain->odds[kind] =
-            (tw_kind_odds){log_odds, log_odds > -INFINITY ? tw_logistic(fmax(log_odds, -300)) : 0};
+        chain->odds[kind].chance = log_odds > -INFINITY ? tw_logistic(fmax(log_odds, -300)) : 0;
         chain->odds[kind].chance *= chain->by_openings ? open_share(chain, kind) : 1;
         ties += chain->odds[kind].chance * pairs->kinds[kind].dyads;
         dyads += pairs->kinds[kind].dyads;
@@ -155,14 +209,20 @@ static void weigh_kinds(tw_chain *chain)
         tw_alias_build(pairs->kind_count, chain->weights, chain->work, chain->kind_picks);
     }
     chain->candidates_left = 0;
+    if (chain->partners != NULL) {
+        tw_partners_weigh(chain->partners, chain->odds);
+    }
 }
 
 tw_status tw_chain_aim(tw_chain *chain, const double *coefficients)
 {
     const tw_plan *plan = chain->plan;
     memcpy(chain->coefficients, coefficients, plan->model->count * sizeof *coefficients);
+    for (size_t k = 0; k < plan->model->count; k++) {
+        chain->pair_finite[k] = fmax(-HUGE_COEFFICIENT, fmin(HUGE_COEFFICIENT, coefficients[k]));
+    }
     for (size_t k = 0; k < plan->dependent.count; k++) {
-        chain->finite[k] = fmax(-HUGE_COEFFICIENT, fmin(HUGE_COEFFICIENT, coefficients[plan->places[k]]));
+        chain->finite[k] = chain->pair_finite[plan->places[k]];
     }
     weigh_kinds(chain);
     /* The caps that the old coefficients implied may be gone. */
@@ -195,8 +255,11 @@ tw_status tw_chain_retune(tw_chain *chain)
 {
     const bool had_openings = chain->by_openings;
     TW_CHECK(tw_chain_set_limits(chain));
-    if (chain->by_openings || had_openings) {
+    if (chain->by_openings || had_openings || chain->partners != NULL) {
         weigh_kinds(chain);
+    }
+    if (chain->partners != NULL) {
+        list_free_ties(chain);
     }
     const size_t held = chain->plan->held_ties;
     const size_t ties = (size_t)chain->net->ties - held;

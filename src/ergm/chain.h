@@ -9,24 +9,29 @@
  * Going round in order gives every tie one trial a sweep, which mixes faster than picking ties at random.
  * New ties come from a mixture of channels: by their dyad-independent odds, by closing a two-path of a
  * shape that the terms count, and by returning a tie. Where many nodes are at a cap on their degree, the
- * first channel picks only among those with room. */
+ * first channel picks only among those with room.
+ *
+ * Where the number of ties is kept, every slot is full, and a step moves its tie to a dyad that the same
+ * channels propose. Where degrees are kept, steps rewire ties instead (chain_rewire.c). Where bounds or held
+ * dyads could cut some networks off from such steps, each sweep ends with longer moves (chain_detour.c). */
 #ifndef TW_ERGM_CHAIN_H
 #define TW_ERGM_CHAIN_H
 
 #include "ergm/openings.h"
 #include "ergm/pairs.h"
+#include "ergm/partners.h"
 
 /* The channels below these close the two-paths of that tw_shape. */
 enum { TW_RETURNING = TW_SHAPES, TW_BY_ODDS, TW_CHANNELS };
 
-enum { TW_CANDIDATES = 64, TW_MOST_NODE_ARRAYS = 8 };
+enum { TW_CANDIDATES = 64, TW_MOST_NODE_ARRAYS = 8, TW_MOST_STEPS = 256 };
 
 /* What the chains of a model share. Read-only. */
 typedef struct {
     const tw_model *model;
-    const double *observed;
+    const double *at_start; /* the statistics */
     tw_pairs pairs;
-    tw_ties start;    /* the view's ties, the held ones first */
+    tw_ties start;    /* the view's ties, and any that floors call for; the held ones first */
     size_t held_ties; /* these have no slots */
     /* The ring is made for at least so many, where free dyads start empty only because they are missing. */
     int64_t least_free_ties;
@@ -48,17 +53,12 @@ typedef struct {
 } tw_plan;
 
 typedef struct {
-    double log_odds;
-    double chance; /* that the channel TW_BY_ODDS gives one particular dyad of the kind */
-} tw_kind_odds;
-
-typedef struct {
     const tw_plan *plan;
     tw_net *net;
     tw_rng rng;
     tw_bulk_rng bulk_rng;
     tw_toggle toggle;
-    /* The change in the statistics since the data: the dyad-independent ones, and the others by `places`. */
+    /* The change in the statistics since the start: the dyad-independent ones, and the others by `places`. */
     double *pair_totals, *dependent_totals;
 
     int32_t *slots;    /* the number of the tie in each, or -1 */
@@ -71,6 +71,7 @@ typedef struct {
 
     double *coefficients;
     double *finite; /* the dyad-dependent coefficients, by `places`, with huge ones for infinities */
+    double *pair_finite; /* the same for all of them, in the model's order */
     tw_kind_odds *odds;
     tw_alias *kind_picks;
     bool frozen; /* every dyad is forbidden */
@@ -84,6 +85,15 @@ typedef struct {
     bool limited, by_openings;
     tw_openings openings; /* kept only if by_openings */
 
+    /* For moves that change several dyads. */
+    tw_partners *partners;              /* NULL unless it rewires or makes detours */
+    double *pair_move, *dependent_move; /* the change from the one in hand, laid out as the totals */
+    size_t next_pivot;
+    double trails, reversals; /* in a sweep, for each slot */
+    /* If it is only looking, it makes no move, and a step that found one sets `flow`. */
+    bool looking;
+    double flow;
+
     /* Drawn ahead by their odds, which do not depend on the state. With openings, their classes. */
     tw_tie candidates[TW_CANDIDATES];
     size_t candidates_left;
@@ -93,7 +103,10 @@ typedef struct {
     tw_arena arena;
 } tw_chain;
 
-/* At the data, with no coefficients yet. */
+/* Of one network. `observed` gets the statistics of the view, which may differ from those at the start. */
+tw_status tw_plan_new(tw_arena *arena, const tw_model *model, tw_run *run, tw_plan *plan, const double **observed);
+
+/* At the start, with no coefficients yet. */
 tw_status tw_chain_new(const tw_plan *plan, tw_rng rng, tw_chain **out);
 void tw_chain_free(tw_chain *chain);
 tw_status tw_chain_restart(tw_chain *chain);
@@ -103,6 +116,8 @@ tw_status tw_chain_aim(tw_chain *chain, const double *coefficients);
 tw_status tw_chain_retune(tw_chain *chain);
 /* The part of that which sets `limits` and the openings. */
 tw_status tw_chain_set_limits(tw_chain *chain);
+/* Seats the ties afresh in the same ring, after moves that changed only the network. */
+tw_status tw_chain_reseat(tw_chain *chain);
 /* Seats the ties at random in a ring that suits their number. */
 tw_status tw_chain_seat(tw_chain *chain);
 /* For a network with that many ties. `by_odds` is the share of proposals from that channel. */
@@ -110,6 +125,14 @@ size_t tw_ring_size(const tw_plan *plan, int64_t ties, double by_odds);
 
 /* TW_NO_ESTIMATE once there are more than most_ties. */
 tw_status tw_chain_advance(tw_chain *chain, int64_t steps, int64_t most_ties);
+
+/* At most TW_MOST_STEPS steps of a chain that keeps degrees. */
+tw_status tw_chain_rewire(tw_chain *chain, size_t steps);
+
+/* Sets `trails` and `reversals` from the limits and the network. */
+void tw_chain_plan_detours(tw_chain *chain);
+/* Tries a sweep's worth of them. */
+tw_status tw_chain_detour(tw_chain *chain);
 
 void tw_chain_statistics(const tw_chain *chain, double *out);
 

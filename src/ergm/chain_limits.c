@@ -67,7 +67,12 @@ tw_status tw_chain_set_limits(tw_chain *chain)
     chain->limits = given != NULL ? *given : (tw_constraints){0};
     TW_CHECK(imply_caps(chain));
     chain->limited = chain->plan->model->constraints != NULL || chain->limits.most[TW_OUT] != NULL;
-    chain->by_openings = caps_bind(chain);
+    const bool rewires = chain->limits.keeps_degrees[TW_OUT] || chain->limits.keeps_degrees[TW_IN];
+    tw_chain_plan_detours(chain);
+    if (chain->partners == NULL && (rewires || chain->trails > 0)) {
+        TW_CHECK(tw_partners_new(&chain->arena, &chain->plan->pairs, &chain->limits, chain->net, &chain->partners));
+    }
+    chain->by_openings = !rewires && caps_bind(chain);
     if (chain->by_openings) {
         TW_CHECK(tw_openings_fill(&chain->arena, &chain->openings, &chain->plan->pairs.ends, &chain->limits,
                                   chain->net));

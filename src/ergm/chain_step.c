@@ -1,43 +1,19 @@
 /* The inner loop of every ERGM fit and simulation. */
 #include <math.h>
 
-#include "base/odds.h"
-#include "ergm/chain.h"
+#include "ergm/chain_gains.h"
 #include "ergm/dyads.h"
 
-typedef double quad __attribute__((vector_size(TW_QUAD * sizeof(double))));
-
-enum { BLOCK = 256, STAGE = 6 };
+enum { BLOCK = TW_MOST_STEPS, STAGE = 6 };
 
 /* Constants, for which the step is compiled apart. */
 typedef struct {
     bool directed;
     bool general; /* the chain may have limits, or a large network */
+    bool moving;  /* the number of ties is kept */
 } form;
 
 static const tw_tie NO_DYAD = {0, 0};
-
-TW_INLINE tw_side sender_side(int shape)
-{
-    return (tw_side)(shape >> 1);
-}
-
-TW_INLINE tw_side receiver_side(int shape)
-{
-    return (tw_side)(shape & 1);
-}
-
-/* Where the middle node of a two-path lists the receiver. */
-TW_INLINE const tw_neighbours *receivers(const tw_net *net, int shape, tw_node middle)
-{
-    return tw_net_neighbours(net, (tw_side)!receiver_side(shape), middle);
-}
-
-/* 1 if the sender is in that list too. */
-TW_INLINE int lists_sender(int shape)
-{
-    return sender_side(shape) == receiver_side(shape);
-}
 
 TW_VECTORISED __attribute__((noinline)) static void draw_candidates(tw_chain *chain)
 {
@@ -147,81 +123,6 @@ TW_INLINE tw_tie propose(tw_chain *chain, uint32_t lot, uint64_t bits, form is)
     return propose_closing(chain->net, shape, leg, bits, true);
 }
 
-/* The chance of closing the two-path through that middle node, times the number of ties. */
-TW_INLINE double chance_through(const tw_chain *chain, const double *shares, int shape, tw_node middle)
-{
-    return shares[shape] *
-           chain->plan->reciprocals[receivers(chain->net, shape, middle)->count - lists_sender(shape)];
-}
-
-/* Short rows of every shape are emptied in one loop, which mispredicts once instead of twice a shape. */
-TW_INLINE double list_from_short_rows(tw_chain *chain, const double *shares, tw_tie dyad, int shapes,
-                                      int words)
-{
-    const tw_net *net = chain->net;
-    tw_toggle *toggle = &chain->toggle;
-    uint64_t both[TW_SHAPES * TW_ROW_STEP];
-    unsigned occupied = 0;
-#pragma GCC unroll 4
-    for (int shape = 0; shape < shapes; shape++) {
-        const uint64_t *x = net->rows[sender_side(shape)] + (size_t)dyad.from * (size_t)words;
-        const uint64_t *y = net->rows[receiver_side(shape)] + (size_t)dyad.to * (size_t)words;
-        occupied |= tw_words_in_common(x, y, words, both + (size_t)shape * (size_t)words) << shape * words;
-        toggle->partner_count[shape] = 0;
-    }
-    double chance = 0;
-    int count = 0;
-    for (occupied &= chain->plan->row_mask[words > 1]; occupied != 0;) {
-        const unsigned place = (unsigned)__builtin_ctz(occupied);
-        const int shape = shapes == 1 ? 0 : (int)(place / (unsigned)words);
-        const tw_node middle = (tw_node)(place % (unsigned)words * 64) + __builtin_ctzll(both[place]);
-        both[place] &= both[place] - 1;
-        occupied ^= (unsigned)(both[place] == 0) << place;
-        toggle->partners[shape][shapes == 1 ? count++ : toggle->partner_count[shape]++] = middle;
-        chance += chance_through(chain, shares, shape, middle);
-    }
-    toggle->partner_count[0] += count;
-    return chance;
-}
-
-TW_INLINE double list_by_shape(tw_chain *chain, const double *shares, tw_tie dyad, int shapes)
-{
-    double chance = 0;
-#pragma GCC unroll 4
-    for (int shape = 0; shape < shapes; shape++) {
-        if ((chain->plan->channels >> shape & 1) == 0) {
-            continue;
-        }
-        tw_node *partners = chain->toggle.partners[shape];
-        const int count = tw_net_list_common(chain->net, sender_side(shape), dyad.from, receiver_side(shape),
-                                             dyad.to, partners);
-        chain->toggle.partner_count[shape] = count;
-        for (int k = 0; k < count; k++) {
-            chance += chance_through(chain, shares, shape, partners[k]);
-        }
-    }
-    return chance;
-}
-
-/* Lists the dyad's partners for the terms. Returns the chance that the channels which start from a tie
- * propose it, times the number of ties. */
-TW_INLINE double find_partners(tw_chain *chain, const double *shares, tw_tie dyad, bool directed)
-{
-    const tw_net *net = chain->net;
-    const unsigned channels = chain->plan->channels;
-    const int shapes = directed ? TW_SHAPES : 1;
-    double chance = 0;
-    if ((channels & ((1U << TW_SHAPES) - 1)) != 0) {
-        chance = net->words == TW_ROW_STEP ? list_from_short_rows(chain, shares, dyad, shapes, TW_ROW_STEP)
-                 : net->words == 1         ? list_from_short_rows(chain, shares, dyad, shapes, 1)
-                                           : list_by_shape(chain, shares, dyad, shapes);
-    }
-    if (directed && (channels >> TW_RETURNING & 1) != 0) {
-        chance += shares[TW_RETURNING] * tw_net_has(net, dyad.to, dyad.from);
-    }
-    return chance;
-}
-
 /* The chance that the channel TW_BY_ODDS proposes the dyad, were its tie absent. */
 TW_INLINE double chance_by_odds(const tw_chain *chain, size_t kind, tw_tie dyad, bool present, bool general)
 {
@@ -248,24 +149,6 @@ void tw_chain_chances(tw_chain *chain, tw_tie tie, double chances[TW_CHANNELS])
     }
     chances[TW_BY_ODDS] =
         chance_by_odds(chain, tw_pairs_kind(&chain->plan->pairs, tie.from, tie.to), tie, true, true);
-}
-
-TW_INLINE double dependent_log_odds(tw_chain *chain, tw_tie dyad, int present)
-{
-    const tw_plan *plan = chain->plan;
-    chain->toggle.i = dyad.from;
-    chain->toggle.j = dyad.to;
-    chain->toggle.present = present;
-    for (const tw_term *term = plan->dependent.terms, *end = term + plan->dependent.term_count; term < end;
-         term++) {
-        term->change(term, &chain->toggle, chain->gains + term->first);
-    }
-    double sum = chain->finite[0] * chain->gains[0];
-    for (size_t k = 1; k < plan->dependent.count; k++) {
-        sum += chain->finite[k] * chain->gains[k];
-        TW_KEEP_SCALAR;
-    }
-    return sum;
 }
 
 TW_INLINE void count_change(tw_chain *chain, const double *pair_gains, double sign)
@@ -333,7 +216,7 @@ TW_INLINE tw_status add_tie(tw_chain *chain, size_t slot, tw_tie tie)
 
 TW_INLINE tw_status take_step(tw_chain *chain, size_t slot, const uint64_t bits[2], form is)
 {
-    const double uniform = (double)(int64_t)(bits[0] >> 30 | 1) * 0x1p-34;
+    const double uniform = uniform_of(bits[0]);
     const int32_t number = chain->slots[slot];
     if (number >= 0) {
         const tw_tie tie = chain->ties[number];
@@ -359,6 +242,50 @@ TW_INLINE tw_status take_step(tw_chain *chain, size_t slot, const uint64_t bits[
     return TW_OK;
 }
 
+/* Adds a dyad to the move, and returns the chance of proposing it in the network without it. */
+TW_INLINE double weigh_proposal(tw_chain *chain, tw_tie dyad, int present, form is)
+{
+    const int64_t others = chain->net->ties - present;
+    const size_t kind = tw_pairs_kind(&chain->plan->pairs, dyad.from, dyad.to);
+    const double by_odds = chain->shares[TW_BY_ODDS] * chance_by_odds(chain, kind, dyad, present, true);
+    return by_odds + weigh_toggle(chain, dyad, present, is.directed) / (double)(others + (others == 0));
+}
+
+/* Takes a tie out, and puts it back or puts another in its place. */
+TW_INLINE tw_status move_tie(tw_chain *chain, size_t slot, const uint64_t bits[2], form is)
+{
+    tw_net *net = chain->net;
+    if (TW_RARELY(chain->slots[slot] < 0)) {
+        return TW_OK;
+    }
+    tw_tie *place = &chain->ties[chain->slots[slot]];
+    tw_tie tie = *place;
+    if (!tw_constraints_spare_tie(&chain->limits, net, tie.from, tie.to)) {
+        return TW_OK;
+    }
+    start_move(chain);
+    const double back = weigh_proposal(chain, tie, 1, is);
+    if (chain->by_openings) {
+        tw_openings_note(&chain->openings, tie, false);
+    }
+    tw_net_remove(net, tie.from, tie.to);
+    *place = chain->ties[net->ties];
+    const tw_tie dyad = propose(chain, (uint32_t)bits[0] & INT32_MAX, bits[1], is);
+    const bool unfit = (dyad.from == dyad.to) | tw_net_has(net, dyad.from, dyad.to);
+    if (!unfit && !chain->plan->pairs.kinds[tw_pairs_kind(&chain->plan->pairs, dyad.from, dyad.to)].held &&
+        tw_constraints_may_add(&chain->limits, net, dyad.from, dyad.to) &&
+        accepts_move(chain, weigh_proposal(chain, dyad, 0, is), back, uniform_of(bits[0]))) {
+        count_move(chain);
+        tie = dyad;
+    }
+    *place = tie;
+    TW_CHECK(tw_net_add(net, tie.from, tie.to));
+    if (chain->by_openings) {
+        tw_openings_note(&chain->openings, tie, true);
+    }
+    return TW_OK;
+}
+
 /* At most a block of steps, within one turn of the ring. */
 TW_INLINE tw_status run_steps(tw_chain *chain, size_t steps, form is)
 {
@@ -369,9 +296,8 @@ TW_INLINE tw_status run_steps(tw_chain *chain, size_t steps, form is)
         if (is.general && chain->plan->large) {
             prefetch_ahead(chain, first + step);
         }
-        TW_CHECK(take_step(chain, first + step, bits[step], is));
+        TW_CHECK(is.moving ? move_tie(chain, first + step, bits[step], is) : take_step(chain, first + step, bits[step], is));
     }
-    chain->next_slot = first + steps < chain->slot_count ? first + steps : 0;
     return TW_OK;
 }
 
@@ -385,9 +311,17 @@ STEPPER(run_undirected, .directed = false)
 STEPPER(run_directed, .directed = true)
 STEPPER(run_general_undirected, .general = true)
 STEPPER(run_general_directed, .directed = true, .general = true)
+STEPPER(move_undirected, .general = true, .moving = true)
+STEPPER(move_directed, .directed = true, .general = true, .moving = true)
 
 static tw_status run_block(tw_chain *chain, size_t steps)
 {
+    if (chain->limits.keeps_degrees[TW_OUT] || chain->limits.keeps_degrees[TW_IN]) {
+        return tw_chain_rewire(chain, steps);
+    }
+    if (chain->limits.keeps_ties) {
+        return chain->net->frame.directed ? move_directed(chain, steps) : move_undirected(chain, steps);
+    }
     const bool general = chain->limited || chain->plan->large || chain->plan->recalled_net != NULL;
     if (chain->net->frame.directed) {
         return general ? run_general_directed(chain, steps) : run_directed(chain, steps);
@@ -400,13 +334,18 @@ tw_status tw_chain_advance(tw_chain *chain, int64_t steps, int64_t most_ties)
     const tw_net *net = chain->net;
     while (steps > 0) {
         /* A full ring would cap the number of ties, so it is enlarged well before that. */
-        if (4 * ((size_t)net->ties - chain->plan->held_ties) > 3 * chain->slot_count) {
+        if (4 * ((size_t)net->ties - chain->plan->held_ties) > 3 * chain->slot_count && !chain->limits.keeps_ties) {
             TW_CHECK(tw_chain_seat(chain));
         }
         size_t block = chain->slot_count - chain->next_slot;
         block = block < BLOCK ? block : BLOCK;
         block = block < (size_t)steps ? block : (size_t)steps;
         TW_CHECK(run_block(chain, block));
+        chain->next_slot += block;
+        if (chain->next_slot == chain->slot_count) {
+            chain->next_slot = 0;
+            TW_CHECK(chain->partners != NULL && !chain->looking ? tw_chain_detour(chain) : TW_OK);
+        }
         TW_CHECK(net->ties > most_ties ? TW_NO_ESTIMATE : TW_OK);
         steps -= (int64_t)block;
     }
@@ -417,7 +356,7 @@ void tw_chain_statistics(const tw_chain *chain, double *out)
 {
     const tw_plan *plan = chain->plan;
     for (size_t k = 0; k < plan->model->count; k++) {
-        out[k] = plan->observed[k] + chain->pair_totals[k];
+        out[k] = plan->at_start[k] + chain->pair_totals[k];
     }
     for (size_t k = 0; k < plan->dependent.count; k++) {
         out[plan->places[k]] += chain->dependent_totals[k];

@@ -3,12 +3,7 @@
 
 typedef tw_constraints_reader reader;
 
-/* Numbers for each node, by columns. One that is NaN bounds nothing. */
-typedef struct {
-    const tw_value *columns;
-    size_t count;
-} limits;
-
+/* The column has a number for all nodes, or one for each. NaN bounds nothing. */
 static tw_status tighten(tw_build *build, const int32_t **bounds, tw_side side, bool upper,
                          const tw_value *column)
 {
@@ -55,7 +50,7 @@ static bool counts_ties(const tw_value *column, size_t nodes)
 }
 
 /* A column for all `sets` of partners, or one for each. Each has a number for all nodes, or one for each. */
-static tw_status read_limits(reader *r, tw_build *build, const char *name, size_t sets, limits *out)
+static tw_status read_limits(reader *r, tw_build *build, const char *name, size_t sets, tw_attribute *out)
 {
     const size_t nodes = (size_t)build->frame.size;
     tw_attribute given = {0};
@@ -64,7 +59,7 @@ static tw_status read_limits(reader *r, tw_build *build, const char *name, size_
     for (size_t c = 0; valid && c < given.count; c++) {
         valid = counts_ties(&given.columns[c], nodes);
     }
-    *out = (limits){given.columns, given.count};
+    *out = given;
     if (valid) {
         return TW_OK;
     }
@@ -142,7 +137,7 @@ static tw_status read_bound(reader *r, tw_build *build, const char *name, size_t
 {
     tw_constraints *made = r->made;
     const size_t sets = made->quota_count - first;
-    limits given;
+    tw_attribute given;
     TW_CHECK(read_limits(r, build, name, sets > 0 ? sets : 1, &given));
     if (sets > 0 || !upper) {
         tw_constraints_note_beyond(r, build);
@@ -258,20 +253,8 @@ tw_status tw_constraints_finish_bounds(tw_constraints_reader *r)
         }
     }
     tw_constraints_compare_caps(made, frame);
-    if (made->keeps_ties || made->quota_count > 0) {
-        return tw_fail(
-            r->scope.err, TW_BAD_INPUT,
-            "This version cannot yet keep degrees or the number of ties, or bound them by attribute.");
-    } /* for now */
-    if ((made->least[TW_OUT] != NULL || made->least[TW_IN] != NULL) &&
-        (made->most[TW_OUT] != NULL || made->most[TW_IN] != NULL) &&
-        (!frame.directed || (made->most[TW_OUT] != NULL || made->least[TW_OUT] != NULL) ==
-                                (made->most[TW_IN] != NULL || made->least[TW_IN] != NULL))) {
-        return tw_fail(
-            r->scope.err, TW_BAD_INPUT,
-            "bd can combine a least and a greatest degree only on one side of a directed network.");
-    } /* for now */
-    return require_known(r);
+    TW_CHECK(require_known(r));
+    return r->keeper != NULL ? tw_constraints_check(made, r->view, r->scope.err) : TW_OK;
 }
 
 static const tw_arg bd_args[] = {

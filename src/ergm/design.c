@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/index.h"
+#include "ergm/moves.h"
 
 enum { MOST_VALUES = 1 << 18, FEWEST_ROWS = 1 << 12 };
 
@@ -102,9 +103,15 @@ static tw_status fill(tw_arena *arena, tw_design *design, const tw_dyad_budget *
     TW_CHECK(TW_NEW(arena, design->fall, count));
     TW_CHECK(TW_NEW(arena, design->rise, count));
     TW_CHECK(TW_NEW(arena, design->forced, count));
+    if (tw_constraints_keep_ties(design->model->constraints)) {
+        self.most_rows = SIZE_MAX;
+        self.err = NULL;
+        TW_CHECK(tw_moves_visit(design->model, add_group, &self, design->run));
+    } else {
     TW_CHECK(budget != NULL ? tw_dyads_visit_within(design->model, *budget, add_group, &self, design->run,
                                                     &design->drawn)
                             : tw_dyads_visit(design->model, NULL, add_group, &self, design->run));
+    }
     design->rows = self.index.count;
     design->gains = (double *)(void *)self.index.keys;
     return TW_OK;

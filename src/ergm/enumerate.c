@@ -69,29 +69,30 @@ static double snap(double value, double grid)
     return (double)llrint(value * grid) / grid;
 }
 
-/* Of the workspace's network, with the tie `more` too unless that is NULL. */
-static bool meets_floors(const job *self, const workspace *work, const tw_tie *more)
+/* The caps have been seen to. Of the workspace's network, with the tie `more` too unless that is NULL. */
+static tw_status meets_the_rest(const job *self, workspace *work, const tw_tie *more, bool *out)
 {
-    const tw_constraints *constraints = self->model->constraints;
-    const tw_net *net = work->net;
-    for (int side = TW_OUT; constraints != NULL && side <= TW_IN; side++) {
-        for (tw_node i = 0; constraints->least[side] != NULL && i < net->frame.size; i++) {
-            const int gained =
-                more != NULL && (((side == TW_OUT || !net->frame.directed) && i == more->from) ||
-                                 ((side == TW_IN || !net->frame.directed) && i == more->to));
-            if (tw_net_degree(net, (tw_side)side, i) + gained < constraints->least[side][i]) {
-                return false;
-            }
-        }
+    const tw_constraints *limits = self->model->constraints;
+    *out = !tw_constraints_keep_ties(limits) || work->net->ties + (more != NULL) == limits->tie_count;
+    if (!*out || limits == NULL ||
+        (limits->least[TW_OUT] == NULL && limits->least[TW_IN] == NULL && limits->quota_count == 0)) {
+        return TW_OK;
     }
-    return true;
+    TW_CHECK(more != NULL ? tw_net_add(work->net, more->from, more->to) : TW_OK);
+    *out = tw_constraints_allow(limits, work->net);
+    if (more != NULL) {
+        tw_net_remove(work->net, more->from, more->to);
+    }
+    return TW_OK;
 }
 
 static tw_status record(const job *self, workspace *work, const tw_tie *more)
 {
     const size_t count = self->model->count;
     const size_t ties = (size_t)work->net->ties - self->held.count + (more != NULL);
-    if (!meets_floors(self, work, more)) {
+    bool allowed = false;
+    TW_CHECK(meets_the_rest(self, work, more, &allowed));
+    if (!allowed) {
         return TW_OK;
     }
     for (size_t k = 0; k < count; k++) {

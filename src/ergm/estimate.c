@@ -168,6 +168,7 @@ static tw_status estimate(tw_arena *arena, const tw_model *model, const tw_ergm_
     TW_CHECK(set_offsets(&self));
     TW_CHECK(tw_model_independent_part(arena, model, &self.independent_part));
     TW_CHECK(settings->targets != NULL ? tw_estimation_take_targets(&self) : take_data(&self));
+    TW_CHECK(tw_constraints_keep_ties(model->constraints) ? tw_estimation_keep_ties(&self) : TW_OK);
     if (tw_model_is_independent(model) && !self.independent_design.drawn) {
         return fit_exactly(&self);
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ergm/joint_constraints.h"
+#include "ergm/repair.h"
 #include "ergm/sampler.h"
 #include "infer/sample.h"
 
@@ -14,27 +15,20 @@ tw_status tw_ergm_allowed_start(tw_arena *arena, const tw_model *model, const tw
     if (model->view.joint != NULL) {
         return tw_joint_allowed_start(arena, model, out, err);
     }
-    const tw_ties given = model->view.ties;
+    if (model->view.joint != NULL) {
+        return tw_joint_allowed_start(arena, model, out, err);
+    }
+    tw_ties ties = {0};
     *out = model;
     if (tw_constraints_check(model->constraints, &model->view, err) == TW_OK) {
         return TW_OK;
     }
-    tw_status status = TW_OK;
-    tw_net *net = NULL;
-    tw_ties kept = {0};
-    TW_TRY(tw_model_with_held_ties(arena, model, out));
-    TW_TRY(tw_net_from_ties(model->view.frame, (*out)->view.ties, &net));
-    for (const tw_tie *tie = given.items; tie < given.items + given.count; tie++) {
-        if (tw_constraints_may_add(model->constraints, net, tie->from, tie->to)) {
-            TW_TRY(tw_net_add(net, tie->from, tie->to));
-        }
+    const tw_status status = tw_ergm_repair(arena, model, &ties);
+    if (status == TW_BAD_INPUT) {
+        tw_error_prepend(err, "No network within the bounds was found to start from. ");
     }
-    TW_TRY(tw_net_list_ties(arena, net, &kept));
-    TW_TRY(tw_model_with_ties(arena, model, kept, out));
-    status = tw_constraints_check(model->constraints, &(*out)->view, err);
-done:
-    tw_net_free(net);
-    return status;
+    TW_CHECK(status);
+    return tw_model_with_ties(arena, model, ties, out);
 }
 
 /* Of the slowest statistic over the later half of the sweeps: which it is, and its sweeps for an effective

@@ -11,8 +11,8 @@
 tw_status tw_ergm_draw_networks(tw_arena *arena, const tw_model *model, const double *coefficients,
                                 size_t count, tw_run *run, tw_ties *out, tw_error *err);
 
-/* The same model with the view's ties thinned until they are within its caps, as a start for chains. If held
- * ties or a floor still break a bound, TW_BAD_INPUT as in tw_constraints_check. */
+/* The same model with the view's ties thinned to its caps and made up to its floors, as a start for chains.
+ * If that fails, TW_BAD_INPUT as in tw_constraints_check. */
 tw_status tw_ergm_allowed_start(tw_arena *arena, const tw_model *model, const tw_model **out, tw_error *err);
 
 /* The burn-in alone: the same model on a view whose ties are one such network. If *spacing is 0, it gets a

@@ -19,6 +19,12 @@ typedef struct {
     bool held; /* all of it. Without `parts_held`, other kinds may have some held dyads too */
 } tw_kind;
 
+/* At some coefficients. */
+typedef struct {
+    double log_odds;
+    double chance; /* that a proposal by odds is one particular dyad of the kind */
+} tw_kind_odds;
+
 /* Read-only, and independent of the coefficients. */
 typedef struct {
     tw_model model; /* the dyad-independent part */

@@ -2,6 +2,7 @@
 
 #include "data/joint.h"
 #include "ergm/joint_sampler.h"
+#include "ergm/repair.h"
 #include "ergm/score.h"
 #include "ergm/terms/degree.h"
 
@@ -151,16 +152,16 @@ static void list_node_arrays(const tw_model *model, tw_plan *plan)
 static tw_status sort_ties(tw_arena *arena, const tw_model *model, tw_plan *plan)
 {
     const tw_view *view = &model->view;
-    plan->start = view->ties;
+    const tw_ties ties = plan->start;
     if (!tw_constraints_hold_any(model->constraints)) {
         return TW_OK;
     }
     size_t count = 0;
-    TW_CHECK(TW_NEW(arena, plan->start.items, view->ties.count));
+    TW_CHECK(TW_NEW(arena, plan->start.items, ties.count));
     for (int held = 1; held >= 0; held--) {
         plan->held_ties = count;
-        for (size_t t = 0; t < view->ties.count; t++) {
-            const tw_tie tie = view->ties.items[t];
+        for (size_t t = 0; t < ties.count; t++) {
+            const tw_tie tie = ties.items[t];
             if (tw_constraints_hold(model->constraints, tie.from, tie.to) == held) {
                 plan->start.items[count++] = tie;
             }
@@ -184,13 +185,23 @@ static tw_status recall_earlier_ties(tw_arena *arena, const tw_view *view, tw_pl
     return TW_OK;
 }
 
-static tw_status make_plan(tw_arena *arena, const tw_model *model, tw_run *run, tw_plan *plan)
+static tw_status count_statistics(tw_arena *arena, const tw_model *model, tw_ties ties, tw_run *run, const double **out)
+{
+    double *statistics = NULL;
+    TW_CHECK(TW_NEW(arena, statistics, model->count));
+    *out = statistics;
+    return tw_model_statistics(model, ties, run, statistics);
+}
+
+tw_status tw_plan_new(tw_arena *arena, const tw_model *model, tw_run *run, tw_plan *plan, const double **observed)
 {
     const tw_node nodes = model->view.frame.size;
-    double *observed = NULL;
-    TW_CHECK(TW_NEW(arena, observed, model->count));
-    TW_CHECK(tw_model_statistics(model, model->view.ties, run, observed));
-    *plan = (tw_plan){.model = model, .observed = observed, .channels = 1U << TW_BY_ODDS};
+    TW_CHECK(count_statistics(arena, model, model->view.ties, run, observed));
+    *plan = (tw_plan){.model = model, .at_start = *observed, .channels = 1U << TW_BY_ODDS};
+    TW_CHECK(tw_ergm_repair(arena, model, &plan->start));
+    if (plan->start.items != model->view.ties.items) {
+        TW_CHECK(count_statistics(arena, model, plan->start, run, &plan->at_start));
+    }
     TW_CHECK(TW_NEW(arena, plan->reciprocals, (size_t)nodes));
     for (tw_node degree = 1; degree < nodes; degree++) {
         plan->reciprocals[degree] = 1.0 / degree;
@@ -208,7 +219,7 @@ tw_status tw_ergm_simulator_offer_controls(tw_simulator *simulator)
         return tw_joint_simulator_offer_controls(simulator);
     }
     const tw_plan *plan = &((sampler *)simulator)->plan;
-    if (!plan->pairs.exact) {
+    if (!plan->pairs.exact || tw_constraints_keep_ties(plan->model->constraints)) {
         return TW_OK;
     }
     tw_status status = TW_OK;
@@ -236,17 +247,17 @@ tw_status tw_ergm_simulator_new(const tw_model *model, tw_run *run, tw_simulator
     sampler *self = NULL;
     TW_CHECK(TW_NEW(&arena, self, 1));
     *self = (sampler){.seed = run->seed, .arena = arena};
-    const tw_status status = make_plan(&self->arena, model, run, &self->plan);
+    const double *observed = NULL;
+    const tw_status status = tw_plan_new(&self->arena, model, run, &self->plan, &observed);
     if (status != TW_OK) {
         tw_arena_free(&self->arena);
         return status;
     }
-    const size_t ring = tw_ring_size(&self->plan, (int64_t)model->view.ties.count,
-                                     self->plan.channels == 1U << TW_BY_ODDS ? 1 : 0.5);
+    const size_t ring = tw_ring_size(&self->plan, (int64_t)self->plan.start.count, self->plan.channels == 1U << TW_BY_ODDS ? 1 : 0.5);
     self->simulator = (tw_simulator){.type = &ERGM_SIMULATOR,
                                      .count = model->count,
                                      .names = model->names,
-                                     .observed = self->plan.observed,
+                                     .observed = observed,
                                      .sweep = (int64_t)ring};
     *out = &self->simulator;
     return TW_OK;

@@ -190,7 +190,6 @@ def test_a_simulation_may_start_from_data_beyond_its_caps(tiewise):
     [
         ("bd(maxout=3)", "'Guadagni' has 4 ties (at most 3), 'Medici' has 6 ties (at most 3)"),
         ("bd(minout=1)", "'Pucci' has 0 ties (at least 1)"),
-        ("bd(minout=0, maxout=6)", "could not be reached"),
         ("bd(maxin=6)", "not directed"),
         ("bd(6)", "bd(maxout=3)"),
         ("bd", "Give a bound"),
