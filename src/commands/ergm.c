@@ -217,7 +217,11 @@ static tw_status add_notes(const tw_request *request, const tw_model *model, con
     }
     if (model->view.missing.count > 0) {
         TW_CHECK(tw_result_add_note(
-            result, "The %zu missing ties are left out of the likelihood, as missing at random.",
+            result,
+            fit->method == TW_MPLE
+                ? "The %zu missing ties are left out, and count as absent in the others' change statistics, "
+                  "which biases the estimate."
+                : "The %zu missing ties are left out of the likelihood, as missing at random.",
             model->view.missing.count));
     }
     if (fit->method == TW_MPLE) {

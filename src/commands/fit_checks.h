@@ -10,6 +10,7 @@ typedef struct {
     const char *terms;     /* may be NULL */
     int64_t nsim;          /* 0 for the default of the fits' kind */
     bool by_period;
+    bool blank_missing;
 } tw_gof_options;
 
 /* Goodness of fit of converged fits that hold their data; fits of different networks are TW_BAD_INPUT, and
@@ -30,6 +31,6 @@ tw_status tw_saom_fits_gof(const tw_request *request, const tw_saved_fit *fits, 
  *   marginal_effects: term, ame, std_error, z, p (only for an ERGM that holds its data)
  * A coefficient that is fixed or infinite has no interval. */
 tw_status tw_saved_fit_interpret(const tw_request *request, const tw_saved_fit *saved, double level,
-                                 tw_result *result);
+                                 tw_result *result, tw_error *err);
 
 #endif

@@ -41,14 +41,15 @@ static tw_status select_statistics(tw_arena *arena, const tw_view *view, const t
 }
 
 static tw_status check_fit(const tw_request *request, const tw_saved_fit *saved, const selection *chosen,
-                           size_t draws, tw_gof_outcome *outcomes, tw_error *err)
+                           size_t draws, bool blank, tw_gof_outcome *outcomes, tw_error *err)
 {
     tw_status status = TW_OK;
     tw_replicator replicator = {0};
     const tw_model *extended = saved->model;
     TW_TRY(chosen->terms != NULL ? tw_model_join(request->arena, saved->model, chosen->terms, &extended)
                                  : TW_OK);
-    TW_TRY(tw_ergm_replicator(saved->model, &saved->fit, extended, request->run, &replicator));
+    TW_TRY(tw_ergm_replicator(request->arena, saved->model, &saved->fit, extended, blank, request->run,
+                              &replicator));
     TW_TRY(tw_gof(request->arena, &replicator, chosen->items, chosen->count, draws, request->run, outcomes,
                   err));
 done:
@@ -72,15 +73,18 @@ static tw_status note_sampled_distances(tw_frame frame, const selection *chosen,
     return TW_OK;
 }
 
-static tw_status add_notes(const tw_saved_fit *fits, const char *const *labels, size_t count,
+static tw_status add_notes(const tw_saved_fit *fits, const char *const *labels, size_t count, bool blank,
                            tw_result *result)
 {
     const size_t missing = fits[0].model->view.missing.count;
     if (missing > 0) {
         TW_CHECK(tw_result_add_note(
             result,
-            "The data lack %zu dyads. To compare like with like, the same dyads count as untied in "
-            "the observed network and in every simulated one.",
+            blank
+                ? "The data lack %zu dyads. They count as untied in the observed network and in every "
+                  "simulated one."
+                : "The data lack %zu dyads, so an observed count is the mean over draws of them from the "
+                  "fit, given the rest. That flatters the fit if many are missing; --blank-missing does not.",
             missing));
     }
     for (size_t f = 0; f < count; f++) {
@@ -117,13 +121,14 @@ tw_status tw_saved_fits_gof(const tw_request *request, const tw_saved_fit *fits,
     TW_CHECK(select_statistics(request->arena, view, options, &chosen, err));
     TW_CHECK(TW_NEW(request->arena, outcomes, count * chosen.count));
     for (size_t f = 0; f < count; f++) {
-        TW_CHECK(check_fit(request, &fits[f], &chosen, draws, outcomes + f * chosen.count, err));
+        TW_CHECK(check_fit(request, &fits[f], &chosen, draws, options->blank_missing,
+                           outcomes + f * chosen.count, err));
     }
     const tw_gof_comparison comparison = {labels, count, chosen.items, chosen.count, outcomes};
     TW_CHECK(tw_result_add_number(result, "nsim", TW_INTEGER, (double)draws));
     TW_CHECK(tw_gof_write(&comparison, result));
     TW_CHECK(note_sampled_distances(view->frame, &chosen, result));
-    return add_notes(fits, labels, count, result);
+    return add_notes(fits, labels, count, options->blank_missing, result);
 }
 
 static tw_status run(const tw_request *request, tw_result *result, tw_error *err)
@@ -155,6 +160,9 @@ static const tw_option options[] = {
      .doc = "Terms or effects to compare, in the model or not. Each is a statistic of its own."},
     {TW_FIELD(tw_gof_options, by_period), .type = TW_OPTION_FLAG,
      .doc = "Judge each period of an actor-oriented fit apart, not their sum."},
+    {TW_FIELD(tw_gof_options, blank_missing), .type = TW_OPTION_FLAG,
+     .doc = "Empty an ERGM's missing dyads in every simulated network, where by default they are imputed in "
+            "the observed one."},
     {TW_FIELD(tw_gof_options, nsim), .type = TW_OPTION_INTEGER, .value = "N", .least = 2, .most = 100000,
      .doc = "Simulations from each fit. By default 100, or 1000 for an actor-oriented one."},
     {0},

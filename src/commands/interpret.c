@@ -13,7 +13,7 @@
 #include "saom/panel.h"
 
 tw_status tw_saved_fit_interpret(const tw_request *request, const tw_saved_fit *saved, double level,
-                                 tw_result *result)
+                                 tw_result *result, tw_error *err)
 {
     const tw_fit *fit = &saved->fit;
     TW_CHECK(tw_result_add_number(result, "level", TW_REAL, level));
@@ -53,7 +53,7 @@ tw_status tw_saved_fit_interpret(const tw_request *request, const tw_saved_fit *
     if (saved->survey != NULL && saved->model->view.frame.size < saved->survey->population) {
         return tw_result_add_note(result, "Marginal effects are left out for so large a population.");
     }
-    return tw_marginal_effects(saved->model, fit, request->run, result);
+    return tw_marginal_effects(saved->model, fit, request->run, result, err);
 }
 
 static tw_status run(const tw_request *request, tw_result *result, tw_error *err)
@@ -73,7 +73,7 @@ static tw_status run(const tw_request *request, tw_result *result, tw_error *err
                              &saved, err));
     TW_TRY(tw_result_add_text(result, "method", tw_method_name(saved.fit.method)));
     TW_TRY(tw_interpret_saom(request, &saved, result, err));
-    TW_TRY(tw_saved_fit_interpret(request, &saved, level, result));
+    TW_TRY(tw_saved_fit_interpret(request, &saved, level, result, err));
     if (request->figure != NULL) {
         TW_TRY(tabulates ? tw_plot_saom_readings(request->figure, result, err)
                          : tw_plot_coefficients(request->figure, &saved.fit, NULL, 1, level, err));

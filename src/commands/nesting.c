@@ -24,7 +24,7 @@ static size_t find_statistic(const tw_fit *fit, size_t k, const tw_fit *other)
     for (size_t place = 0; place < other->count; place++) {
         if (tw_same_statistic(fit->names[k], other->names[place]) &&
             ((is_curved(fit, k) && is_curved(other, place)) ||
-             fabs(fit->observed[k] - other->observed[place]) <= SAME_VALUE * fabs(fit->observed[k]))) {
+             !(fabs(fit->observed[k] - other->observed[place]) > SAME_VALUE * fabs(fit->observed[k])))) {
             return place;
         }
     }
@@ -111,11 +111,31 @@ tw_status tw_note_new_decays(const tw_saved_fit *fits, size_t count, tw_result *
     return TW_OK;
 }
 
+/* With missing ties a fit's observed values are imputed, and so differ between fits. These count them as
+ * absent. */
+static tw_status without_imputation(const tw_request *request, const tw_saved_fit *saved, tw_fit *out)
+{
+    *out = saved->fit;
+    if (out->method != TW_MONTE_CARLO_MLE || !(tw_result_get_number(saved->result, "missing") > 0)) {
+        return TW_OK;
+    }
+    TW_CHECK(TW_NEW(request->arena, out->observed, out->count));
+    for (size_t k = 0; k < out->count; k++) {
+        out->observed[k] = NAN;
+    }
+    return saved->model != NULL
+               ? tw_model_statistics(saved->model, saved->model->view.ties, request->run, out->observed)
+               : TW_OK;
+}
+
 tw_status tw_require_nested(const tw_request *request, const tw_saved_fit *smaller,
                             const tw_saved_fit *larger, tw_error *err)
 {
-    const tw_fit *small = &smaller->fit;
-    const tw_fit *large = &larger->fit;
+    tw_fit fits[2];
+    const tw_fit *small = &fits[0];
+    const tw_fit *large = &fits[1];
+    TW_CHECK(without_imputation(request, smaller, &fits[0]));
+    TW_CHECK(without_imputation(request, larger, &fits[1]));
     if (small->tapered || large->tapered) {
         return tw_fail(err, TW_BAD_INPUT,
                        "%s is tapered. A taper belongs to its own terms and estimates, so the model is "

@@ -7,6 +7,7 @@
 #include "commands/model_options.h"
 #include "commands/predict_text.h"
 #include "ergm/enumerate.h"
+#include "ergm/missing.h"
 #include "ergm/networks.h"
 #include "ergm/predict_tables.h"
 #include "infer/caveat.h"
@@ -83,6 +84,9 @@ static tw_status simulate(const tw_request *request, const tw_saved_fit *saved, 
                        MOST_KEPT_TIES, most);
     }
     const size_t draws = asked > 0 ? (size_t)asked : most < DEFAULT_DRAWS ? most : DEFAULT_DRAWS;
+    if (((const predict_options *)request->options)->type == CONDITIONAL) {
+        return tw_predict_imputed(request->arena, start, &fit, draws, request->run, out, err);
+    }
     TW_CHECK(tw_predict_unconditional(request->arena, start, &fit, draws, request->run, out, err));
     out->model = saved->model;
     return TW_OK;
@@ -140,13 +144,18 @@ static tw_status predict_ties(const tw_request *request, const tw_saved_fit *sav
                                          .changes = options->changes,
                                          .by = options->by != NULL ? &grouping : NULL,
                                          .unobserved = saved->fit.to_targets};
+    if (options->nsim > 0 && options->type == CONDITIONAL && !tw_model_reads_missing(model)) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "--nsim applies only to --type unconditional, or where missing ties are imputed.");
+    }
     TW_CHECK(options->changes ? tw_saved_fit_require_ties(saved, "--changes", err) : TW_OK);
     TW_CHECK(check_size(model, &layout, err));
     TW_CHECK(options->by != NULL ? group_nodes(request->arena, &model->view, options->by, &grouping, err)
                                  : TW_OK);
 
     tw_prediction prediction = {0};
-    const bool simulated = options->type == UNCONDITIONAL && !tw_model_is_independent(model);
+    const bool simulated =
+        options->type == UNCONDITIONAL ? !tw_model_is_independent(model) : tw_model_reads_missing(model);
     TW_CHECK(simulated ? simulate(request, saved, &prediction, err)
                        : calculate(request, saved, &prediction, err));
     TW_CHECK(
@@ -207,9 +216,7 @@ static tw_status check_options(const tw_request *request, tw_error *err)
             err, TW_BAD_INPUT,
             "Tie probabilities come from one saved fit. DATA FORMULA and --coef are for --distribution.");
     }
-    if (options->nsim > 0 && options->type == CONDITIONAL) {
-        return tw_fail(err, TW_BAD_INPUT, "--nsim applies only to --type unconditional.");
-    }
+
     return TW_OK;
 }
 
@@ -254,8 +261,8 @@ static const tw_option options[] = {
     {TW_FIELD(predict_options, changes), .type = TW_OPTION_FLAG,
      .doc = "Add each dyad's change statistics in the observed network."},
     {TW_FIELD(predict_options, nsim), .type = TW_OPTION_INTEGER, .value = "N", .least = 1, .most = 1000000,
-     .doc = "Networks to simulate for --type unconditional: by default 1000, and none for a dyad-independent "
-            "model."},
+     .doc = "Networks to simulate for --type unconditional, or imputations of missing ties: by default 1000, "
+            "and none for a dyad-independent model."},
     {TW_FIELD(predict_options, distribution), .type = TW_OPTION_FLAG,
      .doc =
          "Give the exact distribution of the statistics, for at most 28 dyads (8 nodes, or 5 if directed)."},

@@ -230,7 +230,7 @@ static tw_status read_fit(const tw_report *report, size_t f)
     tw_status status = TW_OK;
     tw_result *outcome = NULL;
     TW_TRY(tw_result_new("interpret", &outcome));
-    TW_TRY(tw_saved_fit_interpret(report->request, saved, 0.95, outcome));
+    TW_TRY(tw_saved_fit_interpret(report->request, saved, 0.95, outcome, report->err));
     tw_report_fit_heading(report, f);
     if (saved->fit.method == TW_MPLE) {
         tw_page_element(report->page, "p class=\"notice\"",

@@ -114,8 +114,9 @@ static tw_status simulate(const tw_request *request, const tw_model *model, cons
                               .shard = request->shard};
     TW_TRY(TW_NEW(request->arena, observed, model->count));
     TW_TRY(tw_model_statistics(model, model->view.ties, request->run, observed));
-    const tw_yardstick beside =
-        to_targets ? (tw_yardstick){"target", fit->observed} : (tw_yardstick){"observed", observed};
+    const bool imputed = fit != NULL && fit->method == TW_MONTE_CARLO_MLE && model->view.missing.count > 0;
+    const tw_yardstick beside = {to_targets ? "target" : "observed",
+                                 to_targets || imputed ? fit->observed : observed};
     TW_TRY(tw_ergm_allowed_start(request->arena, model, &model, err));
     if (to_targets) {
         TW_TRY(tw_ergm_settle(request->arena, model, wanted.coefficients, request->run, &model,

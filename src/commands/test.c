@@ -144,9 +144,9 @@ static tw_status test_score(const tw_request *request, const tw_saved_fit *saved
     TW_CHECK(tw_result_add_number(result, "nsim", TW_INTEGER, moments.draws != NULL ? (double)draws : 0));
     TW_CHECK(tw_score_test(&saved->fit, &moments, result, err));
     if (moments.draws != NULL && model->view.missing.count > 0) {
-        return tw_result_add_note(
-            result, "The %zu missing dyads count as untied in the data and in every simulated network.",
-            model->view.missing.count);
+        return tw_result_add_note(result,
+                                  "The %zu missing dyads are imputed from the fit, as missing at random.",
+                                  model->view.missing.count);
     }
     return TW_OK;
 }

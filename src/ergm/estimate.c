@@ -6,6 +6,7 @@
 #include "ergm/centre.h"
 #include "ergm/estimation.h"
 #include "ergm/logistic.h"
+#include "ergm/missing.h"
 #include "ergm/taper.h"
 
 static const tw_term *term_of(const tw_model *model, size_t k)
@@ -35,28 +36,10 @@ tw_status tw_ergm_require_fixed(const tw_model *model, tw_error *err)
 
 static tw_status require_fittable(const tw_model *model, tw_error *err)
 {
-
-    if (model->view.missing.count > 0 && tw_constraints_couple(model->constraints)) {
-        return tw_fail(
-            err, TW_BAD_INPUT,
-            "The network has %zu missing ties, and bd makes dyads depend on one another. This version "
-            "fits missing ties only where they do not: drop bd, or the nodes whose ties are missing.",
-            model->view.missing.count);
-    }
     TW_CHECK(tw_constraints_check(model->constraints, &model->view, err));
     if (tw_view_dyads(&model->view) <= (int64_t)model->view.missing.count) {
         return tw_fail(err, TW_BAD_INPUT,
                        "The network has no observed pair of nodes, so there is nothing to fit.");
-    }
-    for (size_t t = 0; t < model->term_count && model->view.missing.count > 0; t++) {
-        if (model->terms[t].reach != TW_READS_NO_TIES) {
-            return tw_fail(
-                err, TW_BAD_INPUT,
-                "The network has %zu missing ties, and %s is dyad-dependent. This version fits missing "
-                "ties only with dyad-independent terms: drop that term, or the nodes whose ties are "
-                "missing.",
-                model->view.missing.count, model->terms[t].source);
-        }
     }
     return TW_OK;
 }
@@ -172,7 +155,11 @@ static tw_status estimate(tw_arena *arena, const tw_model *model, const tw_ergm_
     if (tw_model_is_independent(model) && !self.independent_design.drawn) {
         return fit_exactly(&self);
     }
-    return settings->pseudo_likelihood ? fit_pseudo_likelihood(&self) : tw_estimation_simulate(&self);
+    if (settings->pseudo_likelihood) {
+        return fit_pseudo_likelihood(&self);
+    }
+    return tw_model_reads_missing(model) ? tw_estimation_simulate_missing(&self)
+                                         : tw_estimation_simulate(&self);
 }
 
 tw_status tw_estimate_linear(tw_arena *arena, const tw_model *model, const tw_ergm_settings *settings,

@@ -4,6 +4,7 @@
 #include "ergm/estimation.h"
 #include "ergm/likelihood.h"
 #include "ergm/logistic.h"
+#include "ergm/missing.h"
 #include "ergm/sampler.h"
 #include "ergm/steer.h"
 #include "ergm/tiny_fit.h"
@@ -73,7 +74,10 @@ static tw_status find_guard(const tw_estimation *self, int64_t *most_ties)
 {
     expectation expected = {.fit = &self->independent};
     TW_CHECK(tw_design_visit(&self->independent_design, false, add_expected, &expected));
-    *most_ties = (int64_t)(3 * fmax(expected.ties, (double)self->model->view.ties.count)) + 100;
+    const double observed = self->independent_design.dyads;
+    const double with_missing = 1 + (double)self->model->view.missing.count / fmax(observed, 1);
+    *most_ties =
+        (int64_t)(3 * with_missing * fmax(expected.ties, (double)self->model->view.ties.count)) + 100;
     if (self->settings->targets != NULL && expected.ties > MOST_SIMULATED_TIES) {
         return tw_fail(
             self->err, TW_BAD_INPUT,
@@ -114,7 +118,8 @@ static tw_status solve(tw_estimation *self, tw_simulator *simulator)
     TW_CHECK(TW_NEW(self->arena, expected.metric, self->fit->count * self->fit->count));
     TW_CHECK(tw_design_visit(&design, false, add_expected, &expected));
     TW_CHECK(try_regression(self, &design, &mple));
-    /* A finite MPLE implies a finite MLE. Without that, the noise of controls could make one up. */
+    /* A finite MPLE implies a finite MLE, if no tie is missing. Without that, the noise of controls could
+     * make one up. */
     bool inside = mple != NULL;
     if (to_targets) {
         TW_CHECK(inside ? leaves_room(self, design, simulator->observed, &inside) : TW_OK);
@@ -126,9 +131,10 @@ static tw_status solve(tw_estimation *self, tw_simulator *simulator)
                             .metric = expected.metric,
                             .before_check = self->settings->before_check,
                             .context = self->settings->context,
-                            .bounded = inside && !to_targets};
+                            .bounded = inside && !to_targets && simulator->given == NULL};
     const bool contrastive = self->settings->contrastive;
-    if (mple == NULL && !contrastive && !to_targets && self->settings->start == NULL) {
+    if (mple == NULL && !contrastive && !to_targets && self->settings->start == NULL &&
+        simulator->given == NULL) {
         TW_CHECK(tw_start_contrastive(self->arena, simulator, guide, self->run, self->fit));
     }
     const tw_status status = (contrastive ? tw_solve_contrastive : tw_solve)(
@@ -183,7 +189,8 @@ tw_status tw_estimation_simulate(tw_estimation *self)
     }
     TW_CHECK(tw_ergm_simulator_new(self->model, self->run, &simulator));
     simulator->most_ties = most_ties;
-    const tw_status status = use_simulator(self, simulator);
+    tw_status status = tw_ergm_simulator_add_given(self->arena, self->model, self->run, simulator);
+    status = status == TW_OK ? use_simulator(self, simulator) : status;
     tw_simulator_free(simulator);
     if (status != TW_NO_ESTIMATE || tw_run_out_of_time(self->run) || self->settings->contrastive) {
         return status;

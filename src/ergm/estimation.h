@@ -55,5 +55,7 @@ tw_status tw_estimation_take_targets(tw_estimation *self);
 tw_status tw_estimation_keep_ties(tw_estimation *self);
 
 tw_status tw_estimation_simulate(tw_estimation *self);
+/* The same where ties are missing, so that a statistic at a bound in the observed ones may not be at it. */
+tw_status tw_estimation_simulate_missing(tw_estimation *self);
 
 #endif

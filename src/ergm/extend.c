@@ -5,6 +5,7 @@
 #include "base/algebra.h"
 #include "ergm/dyads.h"
 #include "ergm/joint_constraints.h"
+#include "ergm/missing.h"
 #include "ergm/sampler.h"
 
 /* A statistic with less of its sum of squares left after some others is their combination. */
@@ -52,15 +53,16 @@ done:
     return status;
 }
 
-tw_status tw_ergm_replicator(const tw_model *model, const tw_fit *fit, const tw_model *extended, tw_run *run,
-                             tw_replicator *out)
+tw_status tw_ergm_replicator(tw_arena *arena, const tw_model *model, const tw_fit *fit,
+                             const tw_model *extended, bool blank, tw_run *run, tw_replicator *out)
 {
     *out = (tw_replicator){.fit = fit,
-                           .missing = model->view.missing,
+                           .missing = blank ? model->view.missing : (tw_ties){0},
                            .monitor = {extended->count, extended->names, measure_statistics, extended},
                            .joint = model->view.joint};
     TW_CHECK(tw_net_from_ties(model->view.frame, model->view.ties, &out->observed));
-    return tw_ergm_simulator_new(model, run, &out->simulator);
+    TW_CHECK(tw_ergm_simulator_new(model, run, &out->simulator));
+    return blank ? TW_OK : tw_ergm_simulator_add_given(arena, model, run, out->simulator);
 }
 
 /* Sums over the dyads that are neither missing nor held. With a fit, each is weighted by the variance of its
@@ -122,12 +124,12 @@ tw_status tw_ergm_score_moments(tw_arena *arena, const tw_model *model, const tw
     if (tw_model_is_independent(extended)) {
         gain_sums sums = {0};
         TW_CHECK(sum_gains(arena, extended, fit, run, &sums));
-        *out = (tw_score_moments){count, extended->names, sums.deviations, sums.products, NULL};
+        *out = (tw_score_moments){count, extended->names, sums.deviations, sums.products, NULL, NULL};
         return TW_OK;
     }
     tw_status status = TW_OK;
     tw_replicator replicator = {0};
-    TW_TRY(tw_ergm_replicator(model, fit, extended, run, &replicator));
+    TW_TRY(tw_ergm_replicator(arena, model, fit, extended, false, run, &replicator));
     TW_TRY(tw_simulate_score_moments(arena, &replicator, draws, run, out, err));
 done:
     tw_replicator_close(&replicator);

@@ -10,13 +10,13 @@
  * second's network has the same frame. The result points into both. */
 tw_status tw_model_join(tw_arena *arena, const tw_model *first, const tw_model *second, const tw_model **out);
 
-/* Draws from the fit of `model`, and monitors the statistics of `extended`, which starts with it. Close the
- * replicator, from {0}, whether or not this succeeds. */
-tw_status tw_ergm_replicator(const tw_model *model, const tw_fit *fit, const tw_model *extended, tw_run *run,
-                             tw_replicator *out);
+/* Draws from the fit of `model`, and monitors the statistics of `extended`, which starts with it. Missing
+ * ties are imputed, unless `blank`. Close the replicator, from {0}, whether or not this succeeds. */
+tw_status tw_ergm_replicator(tw_arena *arena, const tw_model *model, const tw_fit *fit,
+                             const tw_model *extended, bool blank, tw_run *run, tw_replicator *out);
 
-/* What a score test needs, over the dyads that are not missing: exact if `extended` is dyad-independent,
- * else from that many draws. */
+/* What a score test needs, from the likelihood of the observed dyads: exact if `extended` is
+ * dyad-independent, else from that many draws. */
 tw_status tw_ergm_score_moments(tw_arena *arena, const tw_model *model, const tw_fit *fit,
                                 const tw_model *extended, size_t draws, tw_run *run, tw_score_moments *out,
                                 tw_error *err);

@@ -84,7 +84,7 @@ static tw_status run_leg(tw_simulator *simulator, tw_reference reference, const 
 {
     tw_run *run = reference.design->run;
     tw_model plain = *reference.design->model;
-    if (!from_zero(reference) || leg->spacing > 0 || !is_plain(&plain, leg)) {
+    if (!from_zero(reference) || leg->spacing > 0 || simulator->given != NULL || !is_plain(&plain, leg)) {
         return tw_path_gain(simulator, leg, run, gain);
     }
     tw_status status = TW_OK;

@@ -5,6 +5,7 @@
 #include "base/algebra.h"
 #include "ergm/curve.h"
 #include "ergm/dyads.h"
+#include "ergm/missing.h"
 
 /* Means over the dyads. */
 typedef struct {
@@ -73,7 +74,24 @@ static tw_status write_effects(const means *self, tw_result *result)
     return tw_result_add_number(result, "mean_probability", TW_REAL, self->probability);
 }
 
-tw_status tw_marginal_effects(const tw_model *model, const tw_fit *fit, tw_run *run, tw_result *result)
+static tw_status add_imputations(tw_arena *arena, const tw_model *model, means *self, tw_run *run,
+                                 tw_error *err)
+{
+    enum { IMPUTATIONS = 64 };
+    tw_ties *networks = NULL;
+    self->dyads *= IMPUTATIONS;
+    TW_CHECK(tw_ergm_impute(arena, model, self->fit->estimates, IMPUTATIONS, run, &networks, err));
+    for (size_t n = 0; n < IMPUTATIONS; n++) {
+        const tw_model *whole = NULL;
+        TW_CHECK(tw_model_with_ties(arena, model, networks[n], &whole));
+        TW_CHECK(tw_model_unconstrained(arena, whole, &whole));
+        TW_CHECK(tw_dyads_visit(whole, NULL, add_dyads, self, run));
+    }
+    return TW_OK;
+}
+
+tw_status tw_marginal_effects(const tw_model *model, const tw_fit *fit, tw_run *run, tw_result *result,
+                              tw_error *err)
 {
     tw_status status = TW_OK;
     tw_arena arena = {0};
@@ -83,7 +101,8 @@ tw_status tw_marginal_effects(const tw_model *model, const tw_fit *fit, tw_run *
     TW_TRY(TW_NEW(&arena, self.gradient, fit->count));
     const tw_model *unconstrained = NULL;
     TW_TRY(tw_model_unconstrained(&arena, model, &unconstrained));
-    TW_TRY(tw_dyads_visit(unconstrained, NULL, add_dyads, &self, run));
+    TW_TRY(tw_model_reads_missing(model) ? add_imputations(&arena, model, &self, run, err)
+                                         : tw_dyads_visit(unconstrained, NULL, add_dyads, &self, run));
     TW_TRY(write_effects(&self, result));
     if (model->constraints != NULL) {
         TW_TRY(tw_result_add_note(result,

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ergm/missing.h"
 #include "ergm/networks.h"
 
 /* With more classes than the first, their types are too many to be remembered. */
@@ -41,6 +42,21 @@ static tw_status estimate_cost(tw_arena *arena, const tw_prediction *prediction,
     const bool by_type =
         prediction->classes.count < (size_t)view->frame.size && prediction->classes.count <= FEW_CLASSES;
     *out = dyads + CHANGE_COST * (by_type ? fmin(dyads, 2 * near) : dyads);
+    return TW_OK;
+}
+
+tw_status tw_predict_imputed(tw_arena *arena, const tw_model *model, const tw_fit *fit, size_t draws,
+                             tw_run *run, tw_prediction *out, tw_error *err)
+{
+    const tw_model *unconstrained = NULL;
+    tw_ties *networks = NULL;
+    double cost = 0;
+    TW_CHECK(tw_model_unconstrained(arena, model, &unconstrained));
+    TW_CHECK(tw_predict_conditional(arena, unconstrained, fit, out));
+    TW_CHECK(estimate_cost(arena, out, &cost));
+    out->network_count = (size_t)fmin((double)draws, fmax(AFFORDABLE / cost, TW_CHAINS));
+    TW_CHECK(tw_ergm_impute(arena, model, fit->estimates, out->network_count, run, &networks, err));
+    out->networks = networks;
     return TW_OK;
 }
 

@@ -21,6 +21,10 @@ typedef struct {
 tw_status tw_predict_conditional(tw_arena *arena, const tw_model *model, const tw_fit *fit,
                                  tw_prediction *out);
 
+/* The mean over that many imputations of the missing ties, or over as many as take some seconds. */
+tw_status tw_predict_imputed(tw_arena *arena, const tw_model *model, const tw_fit *fit, size_t draws,
+                             tw_run *run, tw_prediction *out, tw_error *err);
+
 /* Keeps the draws in the arena, and goes by frequency if averaging would take more than some seconds.
  * Dyads that the model cannot tell apart are pooled, so they get one probability and a more precise one. */
 tw_status tw_predict_unconditional(tw_arena *arena, const tw_model *model, const tw_fit *fit, size_t draws,

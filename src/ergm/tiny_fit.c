@@ -112,7 +112,9 @@ tw_status tw_fit_tiny(tw_arena *arena, const tw_model *model, tw_run *run, tw_fi
 {
     const size_t count = fit->count;
     likelihood self = {.fit = fit};
-    TW_CHECK(tw_frame_dyads(model->view.frame) <= MOST_DYADS ? TW_OK : TW_NO_ESTIMATE);
+    TW_CHECK(tw_frame_dyads(model->view.frame) <= MOST_DYADS && model->view.missing.count == 0
+                 ? TW_OK
+                 : TW_NO_ESTIMATE);
     TW_CHECK(TW_NEW(arena, self.coefficients, 4 * count + 3 * count * count));
     self.deviation = self.coefficients + count;
     self.mean = self.deviation + count;

@@ -10,15 +10,17 @@ static const double SAME_VALUE = 1e-12;
 typedef struct {
     const tw_gof_statistic *statistics;
     size_t count;
-    size_t own;          /* the fit's statistics, which the monitor has first */
-    tw_entries *entries; /* by statistic, then chain */
+    size_t own;                    /* the fit's statistics, which the monitor has first */
+    size_t draws;                  /* any later ones are imputations */
+    tw_entries *entries, *imputed; /* by statistic, then chain */
     tw_arena arenas[TW_CHAINS];
     tw_measurer *measurers[TW_CHAINS];
     const tw_joint *joint;
     int64_t *sums[TW_CHAINS];
 } collector;
 
-static tw_status measure_network(collector *self, int chain, size_t network, const tw_net *net)
+static tw_status measure_network(collector *self, tw_entries *lists, int chain, size_t network,
+                                 const tw_net *net)
 {
     for (size_t s = 0; s < self->count; s++) {
         tw_histogram found = {0};
@@ -26,7 +28,7 @@ static tw_status measure_network(collector *self, int chain, size_t network, con
             TW_CHECK(tw_joint_measure(self->joint, self->measurers[chain], net, self->statistics[s].measure,
                                       self->sums[chain], &found));
         }
-        tw_entries *entries = &self->entries[s * TW_CHAINS + (size_t)chain];
+        tw_entries *entries = &lists[s * TW_CHAINS + (size_t)chain];
         for (size_t bin = 0; bin < found.bins; bin++) {
             TW_CHECK(tw_entries_add(&self->arenas[chain], entries, network, bin, (double)found.counts[bin]));
         }
@@ -36,7 +38,22 @@ static tw_status measure_network(collector *self, int chain, size_t network, con
 
 static tw_status measure_draw(void *context, int chain, size_t draw, const tw_net *net)
 {
-    return measure_network(context, chain, draw + 1, net);
+    collector *self = context;
+    return draw < self->draws ? measure_network(self, self->entries, chain, draw + 1, net)
+                              : measure_network(self, self->imputed, chain, 0, net);
+}
+
+/* The observed network's entries are the means over the imputations. */
+static tw_status list_imputed(tw_arena *arena, const tw_entries *imputed, size_t imputations, tw_entries *out)
+{
+    tw_tally tally = {0};
+    TW_CHECK(tw_tally_new(arena, imputed, TW_CHAINS, 1, 0, &tally));
+    for (size_t bin = 0; bin < tally.bins; bin++) {
+        double sum = 0;
+        tw_tally_sum(&tally, bin, bin + 1, &sum);
+        TW_CHECK(tw_entries_add(arena, out, 0, bin, sum / (double)imputations));
+    }
+    return TW_OK;
 }
 
 static double monitored(const tw_replicates *replicates, size_t network, size_t k)
@@ -167,14 +184,17 @@ tw_status tw_gof(tw_arena *arena, const tw_replicator *replicator, const tw_gof_
     tw_replicates replicates = {0};
     tw_span matched = {0};
     const size_t fewest = replicator->fit->count + TW_SPARE_NETWORKS;
+    self.draws = draws > fewest ? draws : fewest;
     TW_TRY(TW_NEW(&scratch, self.entries, count * TW_CHAINS));
+    TW_TRY(TW_NEW(&scratch, self.imputed, count * TW_CHAINS));
     for (int chain = 0; chain < TW_CHAINS; chain++) {
         TW_TRY(tw_measurer_new(replicator->observed->frame, run, &self.measurers[chain]));
         TW_TRY(TW_NEW(&scratch, self.sums[chain], (size_t)replicator->observed->frame.size + TW_TRIAD_TYPES));
     }
-    TW_TRY(measure_network(&self, 0, 0, replicator->observed));
-    TW_TRY(tw_replicate(&scratch, replicator, draws > fewest ? draws : fewest, measure_draw, &self, run,
-                        &replicates, err));
+    TW_TRY(replicator->simulator->given == NULL
+               ? measure_network(&self, self.entries, 0, 0, replicator->observed)
+               : TW_OK);
+    TW_TRY(tw_replicate(&scratch, replicator, self.draws, measure_draw, &self, run, &replicates, err));
     TW_TRY(span_matched(&scratch, replicator->fit, &replicates, run, &matched));
     for (size_t s = 0; s < count; s++) {
         out[s].bin_names =
@@ -182,6 +202,7 @@ tw_status tw_gof(tw_arena *arena, const tw_replicator *replicator, const tw_gof_
         tw_entries *lists = &self.entries[s * TW_CHAINS];
         TW_TRY(list_monitored(&scratch, &replicates, self.own + statistics[s].first, statistics[s].count,
                               lists));
+        TW_TRY(list_imputed(&self.arenas[0], &self.imputed[s * TW_CHAINS], self.draws, lists));
         TW_TRY(tw_gof_judge(arena, &statistics[s], lists, TW_CHAINS, &matched, draws, &out[s]));
     }
 done:

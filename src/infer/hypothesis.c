@@ -171,7 +171,18 @@ tw_status tw_simulate_score_moments(tw_arena *arena, const tw_replicator *replic
     for (size_t k = 0; k < count; k++) {
         deviations[k] -= replicates->observed[k];
     }
-    *out = (tw_score_moments){count, replicator->monitor.names, deviations, covariance, &replicates->draws};
+    *out = (tw_score_moments){count,      replicator->monitor.names, deviations,
+                              covariance, &replicates->draws,        NULL};
+    if (replicates->imputed.draws == 0) {
+        return TW_OK;
+    }
+    double *unknown = NULL;
+    out->imputed = &replicates->imputed;
+    TW_CHECK(TW_NEW(arena, unknown, count * count));
+    TW_CHECK(tw_draws_moments(out->imputed, NULL, unknown));
+    for (size_t cell = 0; cell < count * count; cell++) {
+        covariance[cell] -= unknown[cell];
+    }
     return TW_OK;
 }
 
@@ -281,6 +292,7 @@ static tw_status set_score(tw_arena *arena, const tw_test_table *tests, size_t r
 {
     double *direction = NULL;
     double mc_error = 0;
+    double imputed_error = 0;
     TW_CHECK(TW_NEW(arena, direction, moments->count));
     for (size_t a = 0; a < count; a++) {
         for (size_t k = 0; k < moments->count; k++) {
@@ -288,7 +300,9 @@ static tw_status set_score(tw_arena *arena, const tw_test_table *tests, size_t r
         }
     }
     TW_CHECK(score_error(moments->draws, direction, df, &mc_error));
-    tw_test_table_set(tests, row, tw_dot(count, shares, left->means + first), df, mc_error);
+    TW_CHECK(score_error(moments->imputed, direction, df, &imputed_error));
+    tw_test_table_set(tests, row, tw_dot(count, shares, left->means + first), df,
+                      hypot(mc_error, imputed_error));
     return TW_OK;
 }
 

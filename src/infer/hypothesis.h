@@ -37,8 +37,9 @@ typedef struct {
     size_t count;
     const char *const *names;
     const double *deviations; /* expected less observed */
-    const double *covariance; /* which is also the derivative of their means */
+    const double *covariance; /* less that of any imputations; it is the derivative of the deviations */
     const tw_draws *draws;    /* that those come from; NULL if they are exact */
+    const tw_draws *imputed;  /* NULL if there are none */
 } tw_score_moments;
 
 /* Of the monitor's statistics, in the arena. */

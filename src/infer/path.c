@@ -339,7 +339,7 @@ static tw_status integrate(integration *job, const gsl_integration_glfixed_table
     return TW_OK;
 }
 
-tw_status tw_path_gain(tw_simulator *simulator, const tw_path *path, tw_run *run, tw_estimate *out)
+static tw_status gain_of_observed(tw_simulator *simulator, const tw_path *path, tw_run *run, tw_estimate *out)
 {
     tw_status status = TW_OK;
     integration job = {.simulator = simulator, .path = path, .run = run};
@@ -363,4 +363,22 @@ done:
         gsl_integration_glfixed_table_free(rule);
     }
     return status;
+}
+
+/* With missing data, the likelihood of the whole network less that of its missing part given the rest. The
+ * second is the less noisy, and gets the smaller share of the error. */
+tw_status tw_path_gain(tw_simulator *simulator, const tw_path *path, tw_run *run, tw_estimate *out)
+{
+    if (simulator->given == NULL) {
+        return gain_of_observed(simulator, path, run, out);
+    }
+    tw_estimate rest;
+    tw_path part = *path;
+    part.least_error *= 0.85;
+    part.error_a_root *= 0.85;
+    TW_CHECK(gain_of_observed(simulator, &part, run, out));
+    part = (tw_path){path->from, path->to, .least_error = 0.5 * allowed_error(path, out->value)};
+    TW_CHECK(gain_of_observed(simulator->given, &part, run, &rest));
+    *out = (tw_estimate){out->value - rest.value, hypot(out->error, rest.error)};
+    return TW_OK;
 }

@@ -38,6 +38,9 @@ done:
 
 void tw_round_free(tw_round *round)
 {
+    if (round != NULL && round->given != NULL) {
+        tw_arena_free(&round->given->arena);
+    }
     if (round != NULL) {
         tw_arena_free(&round->arena);
     }
@@ -62,7 +65,8 @@ void tw_mask_fixed(const tw_fit *fit, double *covariance)
 tw_status tw_round_summarise(tw_round *round, const tw_fit *fit)
 {
     TW_CHECK(tw_draws_moments(&round->draws, round->mean, round->covariance));
-    tw_free_difference(fit, round->mean, fit->observed, round->excess);
+    tw_free_difference(fit, round->mean, round->given != NULL ? round->given->mean : fit->observed,
+                       round->excess);
     tw_mask_fixed(fit, round->covariance);
     return tw_draws_mixing(&round->draws, round->mixing);
 }
@@ -124,6 +128,7 @@ tw_status tw_pool_new(tw_arena *arena, const tw_fit *fit, tw_pool *out)
     TW_CHECK(TW_NEW(arena, out->move, count));
     TW_CHECK(TW_NEW(arena, out->scratch, count));
     TW_CHECK(TW_NEW(arena, out->covariance, count * count));
+    TW_CHECK(TW_NEW(arena, out->information, count * count));
     return TW_NEW(arena, out->inverse, count * count);
 }
 
@@ -183,6 +188,8 @@ tw_status tw_pool_add(tw_pool *pool, tw_round *round)
     }
     pool->rounds[kept] = round;
     pool->round_count = kept + 1;
+    TW_CHECK(round->given != NULL ? TW_NEW(&round->arena, round->given->weights, round->given->draws.draws)
+                                  : TW_OK);
     return TW_NEW(&round->arena, round->weights, round->draws.draws);
 }
 
@@ -202,11 +209,27 @@ static void weigh_means(tw_pool *pool, const double *coefficients, bool new_shar
     for (size_t r = 0; r < pool->round_count; r++) {
         tw_round *round = pool->rounds[r];
         round->share /= steps;
-        tw_free_difference(pool->fit, round->centre, pool->fit->observed, pool->scratch);
+        if (round->given != NULL) {
+            (void)reweigh(pool, round->given, coefficients);
+        }
+        tw_free_difference(pool->fit, round->centre,
+                           round->given != NULL ? round->given->centre : pool->fit->observed, pool->scratch);
         for (size_t k = 0; k < count; k++) {
             const bool controlled = round->noise != NULL && pool->fit->roles[k] == TW_ESTIMATED;
             pool->excess[k] += round->share * (pool->scratch[k] - (controlled ? round->mean_noise[k] : 0));
         }
+    }
+}
+
+/* Uses the pool's inverse as scratch. */
+static void add_covariance(tw_pool *pool, const tw_round *round, double share, double *sum)
+{
+    const size_t cells = pool->fit->count * pool->fit->count;
+    memset(pool->inverse, 0, cells * sizeof *pool->inverse);
+    tw_draws_add_products(&round->draws, round->weights, round->centre, pool->scratch, pool->inverse);
+    share /= (double)round->draws.draws;
+    for (size_t cell = 0; cell < cells; cell++) {
+        sum[cell] += share * pool->inverse[cell];
     }
 }
 
@@ -222,15 +245,32 @@ bool tw_pool_weigh(tw_pool *pool, const double *coefficients)
     memset(pool->covariance, 0, count * count * sizeof *pool->covariance);
     for (size_t r = 0; r < pool->round_count; r++) {
         const tw_round *round = pool->rounds[r];
-        memset(pool->inverse, 0, count * count * sizeof *pool->inverse);
-        tw_draws_add_products(&round->draws, round->weights, round->centre, pool->scratch, pool->inverse);
-        const double share = round->useful_steps / pool->plain_steps / (double)round->draws.draws;
-        for (size_t cell = 0; cell < count * count; cell++) {
-            pool->covariance[cell] += share * pool->inverse[cell];
-        }
+        add_covariance(pool, round, round->useful_steps / pool->plain_steps, pool->covariance);
+    }
+    memcpy(pool->information, pool->covariance, count * count * sizeof *pool->information);
+    for (size_t r = 0; r < pool->round_count && pool->rounds[r]->given != NULL; r++) {
+        const tw_round *round = pool->rounds[r];
+        add_covariance(pool, round->given, -round->useful_steps / pool->plain_steps, pool->information);
     }
     tw_mask_fixed(pool->fit, pool->covariance);
-    return tw_invert_covariance(count, pool->covariance, pool->inverse) == count;
+    tw_mask_fixed(pool->fit, pool->information);
+    return tw_invert_covariance(count, pool->information, pool->inverse) == count;
+}
+
+/* With missing data the likelihood need not be concave away from its top, and noise can hide that it is. The
+ * step of the EM algorithm, which takes the covariance for the information, still goes uphill. */
+static bool step_uphill(tw_pool *pool, double *coefficients)
+{
+    const size_t count = pool->fit->count;
+    if (pool->rounds[0]->given == NULL ||
+        tw_invert_covariance(count, pool->covariance, pool->inverse) < count) {
+        return false;
+    }
+    tw_multiply(count, pool->inverse, pool->excess, pool->move);
+    for (size_t k = 0; k < count; k++) {
+        coefficients[k] -= pool->move[k];
+    }
+    return true;
 }
 
 /* Pulls the coefficients back to the radius, and says whether they were beyond it. */
@@ -254,7 +294,9 @@ tw_pool_outcome tw_pool_solve(tw_pool *pool, double radius, double *coefficients
         if (iteration >= NEWTON_ITERATIONS) {
             weigh_means(pool, coefficients, false);
         } else if (!tw_pool_weigh(pool, coefficients)) {
-            break;
+            const bool moved = step_uphill(pool, coefficients);
+            (void)hold_within(pool, radius, coefficients);
+            return moved ? TW_POOL_FAR : TW_POOL_OUTSIDE;
         }
         tw_multiply(count, pool->inverse, pool->excess, pool->move);
         const double length = sqrt(tw_dot(count, pool->move, pool->excess));
@@ -274,7 +316,7 @@ tw_pool_outcome tw_pool_solve(tw_pool *pool, double radius, double *coefficients
 }
 
 /* Adds a round's part in the variances of the statistics' means and of the coefficients. */
-static tw_status add_variances(const tw_pool *pool, const tw_round *round, tw_arena *arena,
+static tw_status add_variances(const tw_pool *pool, const tw_round *round, double share, tw_arena *arena,
                                double *const out[2])
 {
     const size_t count = pool->fit->count;
@@ -293,7 +335,7 @@ static tw_status add_variances(const tw_pool *pool, const tw_round *round, tw_ar
     for (int which = 0; which < 2; which++) {
         tw_draws_mean_variance(&influence[which], pool->scratch);
         for (size_t k = 0; k < count; k++) {
-            out[which][k] += optimism * round->share * round->share * pool->scratch[k];
+            out[which][k] += optimism * share * share * pool->scratch[k];
         }
     }
     return TW_OK;
@@ -306,8 +348,12 @@ tw_status tw_pool_errors(const tw_pool *pool, double *coefficients, double *stat
     memset(statistics, 0, count * sizeof *statistics);
     for (size_t r = 0; r < pool->round_count; r++) {
         tw_arena scratch = {0};
-        const tw_status status =
-            add_variances(pool, pool->rounds[r], &scratch, (double *[]){statistics, coefficients});
+        const tw_round *round = pool->rounds[r];
+        double *const out[] = {statistics, coefficients};
+        tw_status status = add_variances(pool, round, round->share, &scratch, out);
+        if (status == TW_OK && round->given != NULL) {
+            status = add_variances(pool, round->given, round->share, &scratch, out);
+        }
         tw_arena_free(&scratch);
         TW_CHECK(status);
     }

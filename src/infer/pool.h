@@ -7,9 +7,13 @@
 enum { TW_POOL_ROUNDS = 10 };
 
 /* Draws at one set of coefficients. It lives in its own arena. */
-typedef struct {
+typedef struct tw_round tw_round;
+
+struct tw_round {
     tw_arena arena;
     tw_draws draws;
+    /* Owned. With missing data, draws given what was observed, whose mean stands for the observed one. */
+    tw_round *given;
     double *coefficients;
     double *mean;
     double *excess;     /* mean minus observed; 0 for a coefficient that is not estimated */
@@ -22,7 +26,7 @@ typedef struct {
     double *weights; /* of the draws; their mean is 1 */
     double *centre;
     double useful_steps, share;
-} tw_round;
+};
 
 tw_status tw_round_new(size_t count, const double *coefficients, tw_round **out);
 void tw_round_free(tw_round *round);
@@ -43,7 +47,8 @@ typedef struct {
     /* At the coefficients that it was last weighed for. */
     double steps;       /* that a round without weights or controls would need to be as good */
     double plain_steps; /* the same, were there no controls */
-    double *excess, *covariance, *inverse;
+    double *excess, *covariance;
+    double *information, *inverse; /* the covariance less that given the observed data, and its inverse */
     double *move, *scratch;
 } tw_pool;
 
@@ -52,7 +57,7 @@ void tw_pool_clear(tw_pool *pool);
 /* Takes the round over, and drops those too small or too far away to help it. */
 tw_status tw_pool_add(tw_pool *pool, tw_round *round);
 
-/* Sets the pool's moments at those coefficients. False if the covariance has no inverse. */
+/* Sets the pool's moments at those coefficients. False if the information has no inverse. */
 bool tw_pool_weigh(tw_pool *pool, const double *coefficients);
 
 typedef enum {

@@ -6,6 +6,7 @@ typedef struct {
     const tw_replicator *replicator;
     tw_draw_visitor visit;
     void *context;
+    size_t first;   /* the number under which the first draw is visited */
     double *values; /* NULL if the simulator's own statistics serve */
     tw_net *blanked[TW_CHAINS];
 } job;
@@ -46,7 +47,26 @@ static tw_status observe(void *context, int chain, size_t draw, const tw_net *ne
     if (self->values != NULL) {
         TW_CHECK(monitor->measure(monitor->context, net, self->values + draw * monitor->count));
     }
-    return self->visit != NULL ? self->visit(self->context, chain, draw, net) : TW_OK;
+    return self->visit != NULL ? self->visit(self->context, chain, self->first + draw, net) : TW_OK;
+}
+
+static tw_status draw_monitored(tw_arena *arena, job *self, tw_simulator *simulator, tw_draw_request request,
+                                tw_run *run, tw_draws *out, tw_error *err)
+{
+    const tw_replicator *replicator = self->replicator;
+    const size_t monitored = replicator->monitor.count;
+    request.coefficients = replicator->fit->estimates;
+    request.visit = observe;
+    request.context = self;
+    if (replicator->missing.count > 0 || monitored > replicator->fit->count) {
+        TW_CHECK(TW_NEW(arena, self->values, request.draws * monitored));
+    }
+    TW_CHECK(tw_draw_independent(arena, simulator, &request, run, out, err));
+    if (self->values != NULL) {
+        out->count = monitored;
+        out->values = self->values;
+    }
+    return TW_OK;
 }
 
 tw_status tw_replicate(tw_arena *arena, const tw_replicator *replicator, size_t count, tw_draw_visitor visit,
@@ -55,24 +75,22 @@ tw_status tw_replicate(tw_arena *arena, const tw_replicator *replicator, size_t 
     tw_status status = TW_OK;
     const tw_monitor *monitor = &replicator->monitor;
     const tw_net *observed = replicator->observed;
+    tw_simulator *simulator = replicator->simulator;
     job self = {.replicator = replicator, .visit = visit, .context = context};
-    const tw_draw_request request = {.coefficients = replicator->fit->estimates,
-                                     .draws = count,
-                                     .spacing = replicator->fit->spacing,
-                                     .visit = observe,
-                                     .context = &self};
+    *out = (tw_replicates){0};
     TW_TRY(TW_NEW(arena, out->observed, monitor->count));
     TW_TRY(monitor->measure(monitor->context, observed, out->observed));
-    if (replicator->missing.count > 0 || monitor->count > replicator->fit->count) {
-        TW_TRY(TW_NEW(arena, self.values, count * monitor->count));
-    }
     for (int chain = 0; replicator->missing.count > 0 && chain < TW_CHAINS; chain++) {
         TW_TRY(tw_net_new(observed->frame, (size_t)observed->ties, &self.blanked[chain]));
     }
-    TW_TRY(tw_draw_independent(arena, replicator->simulator, &request, run, &out->draws, err));
-    if (self.values != NULL) {
-        out->draws.count = monitor->count;
-        out->draws.values = self.values;
+    TW_TRY(draw_monitored(arena, &self, simulator,
+                          (tw_draw_request){.draws = count, .spacing = replicator->fit->spacing}, run,
+                          &out->draws, err));
+    if (simulator->given != NULL) {
+        self.first = count;
+        TW_TRY(draw_monitored(arena, &self, simulator->given, (tw_draw_request){.draws = count}, run,
+                              &out->imputed, err));
+        TW_TRY(tw_draws_moments(&out->imputed, out->observed, NULL));
     }
 done:
     for (int chain = 0; chain < TW_CHAINS; chain++) {

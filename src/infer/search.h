@@ -32,12 +32,16 @@ typedef struct {
     double *mean_errors; /* the Monte Carlo error that the estimate leaves in each statistic's mean */
     double gain; /* of the controls, when last used; 1 if they are not worth their cost; 0 if undecided */
 
+    /* With missing data: steps of the chains that are given the rest, for each of the others'; and for one of
+     * their effective draws. */
+    double given_share, given_slowest;
+
     /* For moving. */
     double radius;                  /* of the trust region; 0 until there is an anchor */
     double distance;                /* from the anchor to the data, roughly */
     double *origin, *origin_metric; /* of the first round whose covariance had an inverse */
     bool has_origin;
-    int runaways, setbacks, singular_rounds, outside_rounds;
+    int runaways, setbacks, singular_rounds, outside_rounds, wandering_rounds;
     double *move, *metric, *damped, *inverse;
 } tw_search;
 

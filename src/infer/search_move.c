@@ -9,14 +9,17 @@ enum {
     MOST_SETBACKS = 4,         /* moves that leave the data further off, before the start is given up */
     MOST_SINGULAR_ROUNDS = 3,
     MOST_OUTSIDE_ROUNDS = 6,
+    MOST_WANDERING_ROUNDS = 20,
     CHEAP_STEPS = 1 << 20,
     COLLAPSE = 2000, /* a variance that has shrunk this many times is on its way to 0 */
 };
 
 static tw_status restart_chains(const tw_search *self)
 {
-    for (int chain = 0; chain < TW_CHAINS; chain++) {
-        TW_CHECK(self->simulator->type->restart(self->simulator, chain));
+    for (tw_simulator *simulator = self->simulator; simulator != NULL; simulator = simulator->given) {
+        for (int chain = 0; chain < TW_CHAINS; chain++) {
+            TW_CHECK(simulator->type->restart(simulator, chain));
+        }
     }
     return TW_OK;
 }
@@ -166,6 +169,15 @@ static tw_status move_within_region(tw_search *self)
     return damping > 0 ? restart_chains(self) : TW_OK;
 }
 
+/* Where much is missing, the noise of a short round alone can put the solution out of reach. If long rounds
+ * do too, the likelihood is flat or keeps rising. */
+static tw_status look_harder(tw_search *self)
+{
+    self->wandering_rounds++;
+    self->steps *= fmin(pow(1.4, self->wandering_rounds), 32);
+    return self->wandering_rounds < MOST_WANDERING_ROUNDS ? TW_OK : tw_search_unbounded(self);
+}
+
 static tw_status move_within_pool(tw_search *self)
 {
     const tw_round *base = tw_search_anchor(self);
@@ -179,7 +191,7 @@ static tw_status move_within_pool(tw_search *self)
     }
     tw_search_plan_approach(self);
     if (outcome != TW_POOL_OUTSIDE) {
-        return TW_OK;
+        return base->given != NULL ? look_harder(self) : TW_OK;
     }
     /* The far side of the data may only be rare, so look harder where that is cheap. */
     self->outside_rounds++;

@@ -127,6 +127,42 @@ static double missing_share(const tw_search *self, const tw_round *round)
     return fmin(fmax(tw_search_wanted_ess(self) / ess - 1, 0.08), 1);
 }
 
+/* Shares steps as the roots of the noise that they leave. A few more than that cost next to nothing. */
+static void learn_given_share(tw_search *self, const tw_round *round)
+{
+    const tw_round *given = round->given;
+    double ratio = 0;
+    self->given_slowest = 0;
+    for (size_t k = 0; k < self->fit->count; k++) {
+        if (self->fit->roles[k] == TW_ESTIMATED) {
+            const double steps = tw_mixing_steps(&given->draws, &given->mixing[k]);
+            const double noise =
+                tw_mixing_steps(&round->draws, &round->mixing[k]) * pow(tw_round_spread(round, k), 2);
+            ratio = noise > 0 ? fmax(ratio, steps * pow(tw_round_spread(given, k), 2) / noise) : ratio;
+            self->given_slowest = fmax(self->given_slowest, steps);
+        }
+    }
+    self->given_share = fmin(fmax(sqrt(ratio), 0.1), 2);
+}
+
+static tw_status draw_given(tw_search *self, tw_round *round, double steps, size_t fewest_draws,
+                            const double **runaway)
+{
+    tw_simulator *simulator = self->simulator->given;
+    const double sweep = (double)simulator->sweep;
+    const double spacing = ceil(fmax(sweep / 2, steps / fmax(DRAWS_A_ROUND / 4.0, 4 * (double)fewest_draws)));
+    const double burn_in = fmax(self->given_slowest, 4 * sweep) * (1 + log1p(2 * self->jump));
+    TW_CHECK(tw_round_new(self->fit->count, round->coefficients, &round->given));
+    tw_sample sample = {
+        .simulator = simulator, .run = self->run, .arena = &round->arena, .draws.spacing = (int64_t)spacing};
+    const tw_status status = tw_sample_extend(&sample, round->coefficients, (int64_t)burn_in,
+                                              whole_chains(fmax(steps / spacing, (double)fewest_draws)));
+    *runaway = sample.runaway;
+    TW_CHECK(status);
+    round->given->draws = sample.draws;
+    return tw_round_summarise(round->given, self->fit);
+}
+
 tw_status tw_search_draw(tw_search *self, tw_round *round, const double **runaway)
 {
     static const char *const STAGES[] = {"Approaching the estimate", "Refining the estimate",
@@ -145,6 +181,10 @@ tw_status tw_search_draw(tw_search *self, tw_round *round, const double **runawa
                         .with_controls = with_controls,
                         .draws.spacing = (int64_t)spacing};
     tw_run_stage(self->run, STAGES[self->phase], self->phase == TW_APPROACHING ? 0 : self->steps_to_come);
+    if (self->simulator->given != NULL) {
+        const double steps = self->steps * self->given_share * (with_controls ? sqrt(self->gain) : 1);
+        TW_CHECK(draw_given(self, round, steps, (size_t)fewest_draws, runaway));
+    }
     const double *coefficients = round->coefficients;
     for (size_t draws = whole_chains(fmax(self->steps / spacing, fewest_draws)); draws > 0;
          coefficients = NULL) {
@@ -154,6 +194,9 @@ tw_status tw_search_draw(tw_search *self, tw_round *round, const double **runawa
         round->draws = sample.draws;
         TW_CHECK(tw_round_summarise(round, self->fit));
         draws = whole_chains(missing_share(self, round) * (double)round->draws.draws);
+    }
+    if (round->given != NULL) {
+        learn_given_share(self, round);
     }
     if (with_controls) {
         TW_CHECK(tw_round_control(round, self->fit, sample.controls));

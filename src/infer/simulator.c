@@ -6,7 +6,11 @@ enum { STEPS_A_POLL = 1 << 14 };
 void tw_simulator_free(tw_simulator *simulator)
 {
     if (simulator != NULL) {
+        tw_simulator *given = simulator->given;
         simulator->type->free(simulator);
+        if (given != NULL) {
+            given->type->free(given);
+        }
     }
 }
 

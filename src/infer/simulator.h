@@ -41,6 +41,9 @@ struct tw_simulator {
     double control_cost;
     /* A chain with more ties has run away; 0 for no limit. */
     int64_t most_ties;
+    /* Where data are missing: draws of the same statistics given what was observed, which take the place of
+     * `observed` in the likelihood. Else NULL. It is freed with this one. */
+    tw_simulator *given;
 };
 
 void tw_simulator_free(tw_simulator *simulator);

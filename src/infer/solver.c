@@ -88,6 +88,9 @@ static tw_status record(tw_arena *arena, tw_search *self)
     if (last == NULL) {
         return TW_OK;
     }
+    if (last->given != NULL) {
+        memcpy(fit->observed, last->given->mean, count * sizeof *fit->observed);
+    }
     for (size_t k = 0; k < count; k++) {
         if (fit->roles[k] != TW_ESTIMATED) {
             continue;
@@ -119,6 +122,7 @@ static tw_status start(tw_arena *arena, tw_search *self)
     TW_CHECK(TW_NEW(arena, self->inverse, count * count));
     memcpy(self->coefficients, self->fit->estimates, count * sizeof *self->coefficients);
     self->jump = 3;
+    self->given_share = 0.5;
     tw_search_plan_approach(self);
     return TW_OK;
 }

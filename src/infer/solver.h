@@ -2,7 +2,10 @@
  *
  * Far from the solution it takes Newton steps within a trust region. Near it, it pools its rounds until the
  * Monte Carlo error is small enough, and then checks the estimate on fresh draws. A failed check joins the
- * pool. The size of every round follows from the draws before it, never from threads or the clock. */
+ * pool. The size of every round follows from the draws before it, never from threads or the clock.
+ *
+ * With missing data it matches their mean given what was observed (Handcock and Gile 2010), and leaves that
+ * mean in the fit's `observed`. */
 #ifndef TW_INFER_SOLVER_H
 #define TW_INFER_SOLVER_H
 

@@ -33,18 +33,19 @@ def moments(outcomes, coefficients):
 
 
 def maximise(trials):
-    """A trial is (times repeated, the outcome seen, all outcomes)."""
-    places = range(len(trials[0][1][0]))
+    """A trial is (times repeated, the outcome seen or a list of those that it may have been, all outcomes)."""
+    places = range(len(trials[0][2][0][0]))
     estimates = [0.0 for _ in places]
     for _ in range(100):
         loglik, slope, information = 0, [0 for _ in places], [[0 for _ in places] for _ in places]
-        for times, (seen, base), outcomes in trials:
+        for times, seen, outcomes in trials:
             log_total, mean, covariance = moments(outcomes, estimates)
-            loglik += times * (dot(estimates, seen) + math.log(base) - log_total)
+            log_seen, mean_seen, unknown = moments(seen if isinstance(seen, list) else [seen], estimates)
+            loglik += times * (log_seen - log_total)
             for a in places:
-                slope[a] += times * (seen[a] - mean[a])
+                slope[a] += times * (mean_seen[a] - mean[a])
                 for b in places:
-                    information[a][b] += times * covariance[a][b]
+                    information[a][b] += times * (covariance[a][b] - unknown[a][b])
         step = solve(information, slope)
         if dot(step, slope) < 1e-16:
             errors = [math.sqrt(solve(information, [a == b for b in places])[a]) for a in places]

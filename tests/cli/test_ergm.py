@@ -320,10 +320,6 @@ def test_calls_that_cannot_be_fitted_say_why(tiewise, arguments, words):
     assert words in tiewise.error("ergm", FIVE.write(tiewise.folder / "data"), *arguments)
 
 
-def test_missing_ties_are_refused_with_a_dyad_dependent_term(tiewise, data_folder):
-    assert "2 missing ties" in tiewise.error("ergm", data_folder / "tiny6.missing", "edges + triangle")
-
-
 @pytest.mark.parametrize("rest", ["", " + triangle"])
 def test_a_covariate_far_from_zero_changes_only_edges(tiewise, rest):
     shift = 1e9

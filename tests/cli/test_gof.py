@@ -113,7 +113,7 @@ def test_a_statistic_at_its_bound_stays_there(tiewise, tmp_path):
 def test_missing_dyads_are_blanked_in_the_draws_too(tiewise, tmp_path):
     network = Network.random(20, 0.3, 1, missing=[(i, j) for i in range(4) for j in range(i + 1, 20)])
     fit(tiewise, network.write(tmp_path / "data"), "edges")
-    bins, _ = gof(tiewise, "fit.json", "--nsim", 2000)
+    bins, _ = gof(tiewise, "fit.json", "--nsim", 2000, "--blank-missing")
     assert bins["degree", "0"]["min"] == 4
     assert bins["distance", "1"]["mean"] == approx(len(network.ties), abs=0.5)
     assert bins["distance", "1"]["fitted"]

@@ -1,0 +1,33 @@
+#include "ergm/missing.h"
+
+#include "base/random.h"
+#include "ergm/holds.h"
+#include "ergm/networks.h"
+#include "ergm/sampler.h"
+
+tw_status tw_ergm_simulator_add_given(tw_arena *arena, const tw_model *model, tw_run *run,
+                                      tw_simulator *simulator)
+{
+    if (model->view.missing.count == 0) {
+        return TW_OK;
+    }
+    const tw_model *given = NULL;
+    const uint64_t seed = run->seed;
+    TW_CHECK(tw_model_given_observed(arena, model, &given));
+    /* Its chains must not share the others' random numbers. */
+    tw_rng rng = tw_rng_new(seed, TW_PHASE_CHAIN, TW_CHAINS);
+    run->seed = tw_rng_bits(&rng);
+    const tw_status status = tw_ergm_simulator_new(given, run, &simulator->given);
+    run->seed = seed;
+    return status;
+}
+
+tw_status tw_ergm_impute(tw_arena *arena, const tw_model *model, const double *coefficients, size_t count,
+                         tw_run *run, tw_ties **out, tw_error *err)
+{
+    const tw_model *given = NULL;
+    const tw_draw_request request = {.coefficients = coefficients, .draws = count};
+    TW_CHECK(tw_model_given_observed(arena, model, &given));
+    TW_CHECK(TW_NEW(arena, *out, count));
+    return tw_ergm_keep_networks(arena, given, request, run, *out, err);
+}
