@@ -15,8 +15,8 @@ typedef struct {
 } portion;
 
 typedef struct {
-    size_t kind;
-    size_t earlier; /* the near dyad before it with the same classes, from 1 */
+    uint32_t kind;
+    uint32_t earlier; /* the near dyad before it with the same classes, from 1 */
 } near_dyad;
 
 enum { BATCH = 128 };
@@ -215,8 +215,10 @@ static tw_status add_group(void *context, const tw_dyad_group *group)
         return TW_OK;
     }
     const size_t kind = tw_pairs_kind(pairs, group->example.from, group->example.to);
-    TW_CHECK(TW_RESERVE(self->arena, self->near, self->near_capacity, self->near_count + 1));
-    self->near[self->near_count++] = (near_dyad){kind, self->last_near[receivers]};
+    TW_CHECK(self->near_count < UINT32_MAX
+                 ? TW_RESERVE(self->arena, self->near, self->near_capacity, self->near_count + 1)
+                 : TW_NO_MEMORY);
+    self->near[self->near_count++] = (near_dyad){(uint32_t)kind, (uint32_t)self->last_near[receivers]};
     self->last_near[receivers] = self->near_count;
     if (!group->fixed && !pairs->kinds[kind].held) {
         add_single(self, kind, group);

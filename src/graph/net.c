@@ -1,6 +1,7 @@
 #include "graph/net.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "graph/journal.h"
 
@@ -19,6 +20,17 @@ static size_t row_words(tw_frame frame)
     return frame.size <= 64 ? 1 : ((size_t)frame.size + step - 1) / step * TW_ROW_STEP;
 }
 
+/* A sampler jumps about these arrays, and on a large graph nearly every jump would miss the page table's
+ * cache. */
+static void ask_for_huge_pages(void *array, size_t bytes)
+{
+    const size_t huge = (size_t)2 << 20;
+    const size_t skipped = -(uintptr_t)array % huge;
+    if (bytes >= skipped + huge) {
+        (void)madvise((char *)array + skipped, (bytes - skipped) / huge * huge, MADV_HUGEPAGE);
+    }
+}
+
 static tw_status new_side(tw_net *net, tw_side side)
 {
     const size_t size = (size_t)net->frame.size;
@@ -27,6 +39,8 @@ static tw_status new_side(tw_net *net, tw_side side)
     TW_CHECK(TW_NEW_LINES(&net->arena, net->lists[side], size));
     TW_CHECK(TW_NEW_LINES(&net->arena, net->rows[side], size * net->words));
     TW_CHECK(TW_NEW_LINES(&net->arena, slots, size * (size_t)room));
+    ask_for_huge_pages(net->lists[side], size * sizeof *net->lists[side]);
+    ask_for_huge_pages(slots, size * (size_t)room * sizeof *slots);
     memset(slots, -1, size * (size_t)room * sizeof *slots);
     for (size_t i = 0; i < size; i++) {
         net->lists[side][i] = (tw_neighbours){.nodes = slots + i * (size_t)room, .capacity = room};
