@@ -11,7 +11,7 @@ from exact_fits import census, maximise, moments
 from pytest import approx
 from small_ergms import Network, dot, fit, rows_of, solve
 
-GAPS = Network(5, [(0, 1), (0, 2), (1, 2), (0, 3), (3, 4)], missing=[(2, 4), (1, 3)])
+GAPS = Network(5, [(0, 1), (0, 2), (1, 2), (0, 3), (3, 4)], missing=[(1, 4), (1, 3)])
 TERMS = ["edges", "triangle"]
 
 
