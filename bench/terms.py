@@ -45,7 +45,9 @@ def write_network(folder: Path, kind: str, size: int) -> float:
         write_rows(folder / f"{name}.csv", [["from", "to"], *rng.sample(dyads, ties)])
     write_rows(folder / "distance.csv", [[abs(i - j) % 7 for j in range(columns)] for i in range(rows)])
     write_rows(folder / "street.csv", [[int(i % 2 == j % 2) for j in range(columns)] for i in range(rows)])
-    layout = "second_mode: second.csv" if kind == "two-mode" else f"directed: {str(kind == 'directed').lower()}"
+    layout = (
+        "second_mode: second.csv" if kind == "two-mode" else f"directed: {str(kind == 'directed').lower()}"
+    )
     networks = "".join(f"  {name}: {{files: [{name}.csv], {layout}}}\n" for name in ("ties", "other"))
     manifest = f"nodes: nodes.csv\nnetworks:\n{networks}"
     (folder / "plain.yaml").write_text(manifest, encoding="utf-8")
@@ -86,7 +88,11 @@ def nanoseconds(options: argparse.Namespace, folder: Path, log_odds: float, term
 
 
 def suits(networks: str, kind: str) -> bool:
-    return networks in ("any", "several") or kind in networks.split(" or ") or (networks == "one-mode" and kind != "two-mode")
+    return (
+        networks in ("any", "several")
+        or kind in networks.split(" or ")
+        or (networks == "one-mode" and kind != "two-mode")
+    )
 
 
 def main() -> None:
@@ -106,7 +112,9 @@ def main() -> None:
         for name, networks, example in listed:
             if not example or not options.names or name in options.names:
                 costs = [
-                    nanoseconds(options, Path(folder, kind), log_odds[kind], (name, networks, example)) if suits(networks, kind) else None
+                    nanoseconds(options, Path(folder, kind), log_odds[kind], (name, networks, example))
+                    if suits(networks, kind)
+                    else None
                     for kind in KINDS
                 ]
                 rows.append((name, costs))

@@ -151,10 +151,10 @@ void tw_chain_chances(tw_chain *chain, tw_tie tie, double chances[TW_CHANNELS])
         chance_by_odds(chain, tw_pairs_kind(&chain->plan->pairs, tie.from, tie.to), tie, true, true);
 }
 
-TW_INLINE void count_change(tw_chain *chain, const double *pair_gains, double sign)
+TW_INLINE void count_change(tw_chain *chain, const double *pair_gains, size_t stride, double sign)
 {
     const tw_plan *plan = chain->plan;
-    for (size_t k = 0; k < plan->pairs.stride; k += TW_QUAD) {
+    for (size_t k = 0; k < stride; k += TW_QUAD) {
         *(quad *)(chain->pair_totals + k) += sign * *(const quad *)(pair_gains + k);
     }
     double *totals = chain->dependent_totals;
@@ -175,7 +175,10 @@ TW_INLINE bool accepts(tw_chain *chain, tw_tie dyad, int present, double uniform
     }
     const double *pair_gains = pairs->gains + kind * pairs->stride;
     double log_odds = chain->odds[kind].log_odds;
-    if (TW_RARELY(!pairs->exact)) {
+    if (is.general && TW_RARELY(pairs->wide != NULL)) {
+        pair_gains = NULL;
+        log_odds = tw_pairs_weigh(pairs, chain->coefficients, dyad, chain->pair_gains);
+    } else if (TW_RARELY(!pairs->exact)) {
         pair_gains = chain->pair_gains;
         tw_pairs_gains(pairs, dyad.from, dyad.to, chain->pair_gains);
         log_odds = tw_log_odds(pairs->stride, chain->coefficients, pair_gains);
@@ -190,7 +193,11 @@ TW_INLINE bool accepts(tw_chain *chain, tw_tie dyad, int present, double uniform
                 : !tw_odds_exceed(log_odds, hastings * uniform, 1)) {
         return false;
     }
-    count_change(chain, pair_gains, present ? -1 : 1);
+    const bool wide = is.general && TW_RARELY(pair_gains == NULL);
+    if (wide) {
+        tw_pairs_count(pairs, dyad, chain->pair_gains, present ? -1 : 1, chain->pair_totals);
+    }
+    count_change(chain, pair_gains, wide ? 0 : pairs->stride, present ? -1 : 1);
     return true;
 }
 
@@ -296,7 +303,8 @@ TW_INLINE tw_status run_steps(tw_chain *chain, size_t steps, form is)
         if (is.general && chain->plan->large) {
             prefetch_ahead(chain, first + step);
         }
-        TW_CHECK(is.moving ? move_tie(chain, first + step, bits[step], is) : take_step(chain, first + step, bits[step], is));
+        TW_CHECK(is.moving ? move_tie(chain, first + step, bits[step], is)
+                           : take_step(chain, first + step, bits[step], is));
     }
     return TW_OK;
 }
@@ -322,7 +330,8 @@ static tw_status run_block(tw_chain *chain, size_t steps)
     if (chain->limits.keeps_ties) {
         return chain->net->frame.directed ? move_directed(chain, steps) : move_undirected(chain, steps);
     }
-    const bool general = chain->limited || chain->plan->large || chain->plan->recalled_net != NULL;
+    const bool general = chain->limited || chain->plan->large || chain->plan->recalled_net != NULL ||
+                         chain->plan->pairs.wide != NULL;
     if (chain->net->frame.directed) {
         return general ? run_general_directed(chain, steps) : run_directed(chain, steps);
     }
@@ -334,7 +343,8 @@ tw_status tw_chain_advance(tw_chain *chain, int64_t steps, int64_t most_ties)
     const tw_net *net = chain->net;
     while (steps > 0) {
         /* A full ring would cap the number of ties, so it is enlarged well before that. */
-        if (4 * ((size_t)net->ties - chain->plan->held_ties) > 3 * chain->slot_count && !chain->limits.keeps_ties) {
+        if (4 * ((size_t)net->ties - chain->plan->held_ties) > 3 * chain->slot_count &&
+            !chain->limits.keeps_ties) {
             TW_CHECK(tw_chain_seat(chain));
         }
         size_t block = chain->slot_count - chain->next_slot;

@@ -255,6 +255,7 @@ tw_status tw_pairs_new(tw_arena *arena, const tw_model *model, tw_pairs *out)
     tw_pairs pairs = {.stride = (model->count + TW_QUAD - 1) / TW_QUAD * TW_QUAD};
     TW_TRY(tw_model_independent_part(arena, model, &pairs.model));
     TW_TRY(find_classes(arena, &pairs));
+    TW_TRY(tw_pairs_find_wide(arena, &pairs));
     TW_TRY(find_kinds(arena, &scratch, &pairs));
     TW_TRY(list_cells(arena, &scratch, &pairs));
     *out = pairs;

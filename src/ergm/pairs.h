@@ -45,12 +45,23 @@ typedef struct {
     tw_cell *cells; /* by kind */
     size_t cell_count;
     tw_alias *cell_picks;
+    /* By term, for one with a statistic for each of many nodes or levels; else NULL. NULL if there is none.
+     */
+    const struct tw_end_slots **wide;
 } tw_pairs;
 
 tw_status tw_pairs_new(tw_arena *arena, const tw_model *model, tw_pairs *out);
 
+/* The part of that which sets `wide`. */
+tw_status tw_pairs_find_wide(tw_arena *arena, tw_pairs *pairs);
+
 /* A dyad's own dyad-independent gains. The other places are left alone. */
 void tw_pairs_gains(const tw_pairs *pairs, tw_node i, tw_node j, double *gains);
+
+/* With `wide`, the same at a cost that does not grow with those terms. The first sets the others' gains and
+ * returns the dyad's log-odds; the second then adds `sign` times all its gains to the totals. */
+double tw_pairs_weigh(const tw_pairs *pairs, const double *coefficients, tw_tie dyad, double *gains);
+void tw_pairs_count(const tw_pairs *pairs, tw_tie dyad, const double *gains, double sign, double *totals);
 
 TW_INLINE size_t tw_pairs_kind(const tw_pairs *pairs, tw_node i, tw_node j)
 {

@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+import statistics
 from collections import Counter
 
 import pytest
@@ -15,7 +16,7 @@ DECAY = 0.7
 
 def write_network(folder, ties, *, size=SIZE, directed=False, first_mode=0):
     def table(nodes):
-        return "id,group\n" + "".join(f"{node},{GROUP[node % SIZE]}\n" for node in nodes)
+        return "id,group,number\n" + "".join(f"{node},{GROUP[node % SIZE]},{node}\n" for node in nodes)
 
     (folder / "nodes.csv").write_text(table(range(first_mode or size)))
     (folder / "second.csv").write_text(table(range(first_mode, size)))
@@ -78,6 +79,29 @@ def closed_walks(ties, length):
     )
 
 
+def neighbour_terms(name, neighbourhoods):
+    """Of the node's number, as a quantity, and of its group."""
+    sets = [nodes for nodes in neighbourhoods if nodes]
+    return {
+        f"{name}covrange(~number)": sum(max(nodes) - min(nodes) for nodes in sets),
+        f"{name}factordistinct('group')": sum(len({GROUP[node] for node in nodes}) for nodes in sets),
+    }
+
+
+def receivers(ties, senders=NODES):
+    return [[j for j in NODES if (i, j) in ties] for i in senders]
+
+
+def trails(ties, first, last):
+    """Of three different ties: the middle one, and one at each end that points right (1) or left (-1)."""
+    return sum(
+        len({middle, before, after}) == 3
+        for middle in ties
+        for before in ties.intersection((k, middle[0])[::first] for k in NODES)
+        for after in ties.intersection((middle[1], k)[::last] for k in NODES)
+    )
+
+
 @pytest.mark.parametrize("density", [0.15, 0.4, 0.85])
 def test_undirected(tiewise, density):
     pairs = list(itertools.combinations(NODES, 2))
@@ -101,8 +125,16 @@ def test_undirected(tiewise, density):
         "degree1.5": sum(d**1.5 for d in degrees),
         "concurrentties": sum(max(d - 1, 0) for d in degrees),
         f"gwdegree({DECAY}, fixed=TRUE)": weighted(degrees),
+        "balance + opentriad": [triads[1] + triads[3], triads[2]],
+        "threetrail": trails(ties, -1, -1) / 2,
+        "isolatededges": sum(degrees[i] == degrees[j] == 1 for i, j in ties) / 2,
+        "degcrossprod": statistics.fmean(degrees[i] * degrees[j] for i, j in ties),
+        "degcor": statistics.correlation(*zip(*((degrees[i], degrees[j]) for i, j in ties), strict=True)),
+        "smalldiff(~number / 10, 0.3)": sum(0 < j - i < 3 for i, j in ties),
     }
-    check(tiewise, expected)
+    check(tiewise, expected | neighbour_terms("node", receivers(ties)))
+    percent = tiewise.json("stats", ".", "tripercent")["tables"]["statistics"]["value"]
+    assert percent == pytest.approx([100 * triads[3] / (triads[2] + triads[3])], rel=1e-7)
 
 
 PARTNER_TYPES = {
@@ -136,6 +168,7 @@ def test_directed(tiewise, density):
     pairs = list(itertools.permutations(NODES, 2))
     ties = draw(tiewise.folder, pairs, density, directed=True)
     either_way = ties | {(j, i) for i, j in ties}
+    mutual = {(i, j) for i, j in ties if (j, i) in ties}
     within = {(i, j) for i, j in ties if GROUP[i] == GROUP[j]}
     paths = [(i, j, k) for i, j, k in itertools.permutations(NODES, 3) if (i, j) in ties and (j, k) in ties]
     triads = Counter(triad_type(ties, triple) for triple in itertools.combinations(NODES, 3))
@@ -151,7 +184,22 @@ def test_directed(tiewise, density):
         "cycle(4:3, semi=TRUE)": [closed_walks(either_way, k) / 2 for k in (4, 3)],
         "mutual + asymmetric": [closed_walks(ties, 2), len(either_way - ties)],
         "isolates": SIZE - len({i for i, _ in either_way}),
+        "transitive": sum(triads[name] for name in ("030T", "120D", "120U", "300")),
+        "intransitive": sum(triads[name] for name in ("021C", "030C", "111D", "111U", "201")),
+        "balance + simmelian + nearsimmelian": [triads["102"] + triads["300"], triads["300"], triads["210"]],
+        "simmelianties": sum(any({(i, k), (k, j)} <= mutual for k in NODES) for i, j in mutual),
+        "threetrail": [trails(ties, first, last) for first in (1, -1) for last in (1, -1)],
+        "nodefactordistinct('group')": sum(len({GROUP[k] for k in nodes}) for nodes in receivers(either_way)),
+        "dyadcov('everyone')": [
+            len(mutual) / 2,
+            *(sum((i < j) == up for i, j in ties - mutual) for up in (True, False)),
+        ],
     }
+    expected |= neighbour_terms("nodeo", receivers(ties))
+    expected |= neighbour_terms("nodei", receivers({(j, i) for i, j in ties}))
+    (tiewise.folder / "ones.csv").write_text((",".join("1" * SIZE) + "\n") * SIZE)
+    with (tiewise.folder / "data.yaml").open("a") as manifest:
+        manifest.write("dyadic: {everyone: ones.csv}\n")
     for name, legs in PARTNER_TYPES.items():
         terms, edgewise = pair_terms(ties, pairs, legs, f", type='{name}'")
         expected |= terms | partner_terms("esp", edgewise, f", type='{name}'")
@@ -170,6 +218,21 @@ def test_two_mode(tiewise, first_mode, density):
             for i, j in itertools.combinations(nodes, 2)
         }
         alike = [count for (i, j), count in shared.items() if GROUP[i] == GROUP[j]]
+        leaves = receivers(ties, nodes)
+        expected |= neighbour_terms(name, leaves) | {
+            f"{name}mindegree(0:3)": [sum(len(own) >= d for own in leaves) for d in range(4)],
+            f"Sum('sum' ~ {name}starmix(3, 'group'), 'all')": sum(
+                math.comb(count, 3) for own in leaves for count in Counter(GROUP[k] for k in own).values()
+            ),
+            f"Sum('sum' ~ {name}twostar('group'), 'all')": sum(math.comb(len(own), 2) for own in leaves),
+            f"Proj{name[1]}(~sum(2) + atmost(1) + nodematch('group'))": [
+                sum(count**2 for count in shared.values()),
+                sum(count <= 1 for count in shared.values()),
+                sum(alike),
+            ],
+        }
+        if name == "b2":
+            expected["coincidence(active=2)"] = [count for count in shared.values() if count >= 2]
         beside = [
             sum((j, k) in ties and j != i and GROUP[j] == GROUP[i] for j in nodes)
             for i, k in ties

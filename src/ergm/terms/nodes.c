@@ -1,4 +1,6 @@
 /* Dyad-independent terms to which each end of a tie adds something of its own. */
+#include "ergm/terms/nodes.h"
+
 #include "ergm/terms/attribute.h"
 
 enum { EDGES, DENSITY, MEAN_DEGREE };
@@ -72,21 +74,20 @@ static tw_status setup_covariate(tw_build *build)
     return TW_OK;
 }
 
-/* The statistic that each node counts in at each end, or -1. */
-typedef struct {
-    const int *tail, *head;
-    const int *group; /* if given, only ties within a group count */
-} end_slots;
-
 static void factor_change(const tw_term *term, const tw_toggle *toggle, double *gain)
 {
-    const end_slots *self = term->self;
+    const tw_end_slots *self = term->self;
     const int tail = self->tail[toggle->i];
     const int head = self->head[toggle->j];
     const int counted = self->group == NULL || self->group[toggle->i] == self->group[toggle->j];
     for (int s = 0; s < (int)term->count; s++) {
         gain[s] = counted * ((s == tail) + (s == head));
     }
+}
+
+const tw_end_slots *tw_term_end_slots(const tw_term *term)
+{
+    return term->change == factor_change ? term->self : NULL;
 }
 
 static tw_status set_factor_change(tw_build *build, const tw_factor *factor, const int *group)
@@ -104,8 +105,8 @@ static tw_status set_factor_change(tw_build *build, const tw_factor *factor, con
     int *none = NULL;
     TW_CHECK(TW_NEW(build->arena, none, size));
     memset(none, -1, size * sizeof *none);
-    const end_slots self = {build->type->ends != TW_HEAD ? factor->slots : none,
-                            build->type->ends != TW_TAIL ? factor->slots : none, group};
+    const tw_end_slots self = {build->type->ends != TW_HEAD ? factor->slots : none,
+                               build->type->ends != TW_TAIL ? factor->slots : none, group};
     return tw_set_change(build, factor_change, &self, sizeof self);
 }
 

@@ -13,26 +13,35 @@ static tw_status add_all(tw_build *build, tw_terms terms, tw_terms *out)
 
 enum { WRAP, PREPEND, APPEND, REPLACE };
 
+typedef struct {
+    const char *parameter;
+    const tw_value *names;
+} mapper;
+
 static tw_status look_up_names(tw_scope *scope, const char *name, tw_value *out)
 {
-    *out = *(const tw_value *)scope->context;
-    return strcmp(name, ".") == 0 || strcmp(name, ".x") == 0
+    const mapper *self = scope->context;
+    *out = *self->names;
+    return strcmp(name, ".") == 0 || strcmp(name, self->parameter) == 0
                ? TW_OK
                : tw_fail(scope->err, TW_BAD_INPUT,
                          "The name %.80s has no value here. A dot stands for the names.", name);
 }
 
-static tw_status read_labels(tw_build *build, tw_value *names, tw_value *labels, int *position)
+static tw_status read_labels(tw_build *build, const tw_value *names, tw_value *labels, int *position)
 {
     static const char *const positions[] = {"(", "prepend", "append", "replace", NULL};
+    const tw_expr *given = tw_expr_bare(tw_arg_given(build, "label"));
+    const bool function = tw_expr_is(given, TW_EXPR_CALL, "function") && given->count == 2;
+    const bool maps = function || tw_expr_is(given, TW_EXPR_PREFIX, "~");
     TW_CHECK(tw_arg_choice(build, "pos", positions, position));
-    TW_CHECK(tw_arg_value(build, "label", labels));
-    if (labels->kind == TW_VALUE_FORMULA) {
+    TW_CHECK(maps ? TW_OK : tw_arg_value(build, "label", labels));
+    if (maps) {
         tw_scope scope = *build->scope;
         scope.lookup = look_up_names;
-        scope.context = names;
+        scope.context = &(mapper){function ? given->operands[0].text : ".x", names};
         *position = REPLACE;
-        TW_CHECK(tw_evaluate(&scope, &labels->expr->operands[labels->expr->count - 1], labels));
+        TW_CHECK(tw_evaluate(&scope, &given->operands[given->count - 1], labels));
         build->scope->cells = scope.cells;
     } else if (labels->kind == TW_VALUE_LIST && labels->count == 2 && *position == REPLACE) {
         /* A curved term has its parameters in a fit, and its counts elsewhere. */
@@ -214,9 +223,8 @@ static tw_status expand_loop(tw_build *build, tw_terms *out)
 static const tw_arg label_args[] = {
     TW_ARG_FORMULA,
     {"label", NULL,
-     "Text, once or for each statistic; `NA` leaves a name alone. Or a formula in which a dot is the names, "
-     "as in "
-     "`~paste0(., '.all')`."},
+     "Text, once or for each statistic; `NA` leaves a name alone. Or a function of the names, which may be "
+     "written as in `~paste0(., '.all')`."},
     {"pos", "'('", "'prepend', 'append', 'replace', or '(' to give label(name)."},
     {0},
 };
