@@ -50,7 +50,7 @@ model_terms <- function(node, env, scope) {
   parts <- as.list(node)[-1L]
   for (k in seq_along(parts)) {
     first <- k == 1L
-    part <- if (first && wraps_terms(node)) model_terms(parts[[k]], env, scope)
+    part <- if (first && wraps_terms(node)) model_terms(parts[[k]], env, scope) else curve_function(node, k, env)
     parts[[k]] <- part %||% term_argument(parts[[k]], env, scope, first && takes_covariate(node))
   }
   as.call(c(node[[1L]], parts))
@@ -61,6 +61,26 @@ wraps_terms <- function(node) {
   inner <- node[[2L]]
   !is_call_to(node, term_names()) && !is_call_to(node, c("bd", "blocks")) &&
     (is.name(inner) || is.call(inner))
+}
+
+# The map of Curve() goes as its text. The library works out the gradient itself.
+curve_function <- function(node, k, env) {
+  if (k == 1L || !is_call_to(node, c("Curve", "Parametrise", "Parametrize"))) {
+    return(NULL)
+  }
+  value <- evaluate(node[[k + 1L]], env)
+  name <- names(node)[k + 1L] %||% ""
+  if (!is.function(value) || is.primitive(value)) {
+    return(NULL)
+  }
+  if (startsWith(name, "g") || (name == "" && k == 4L)) {
+    return(NA)
+  }
+  body <- body(value)
+  while (is_call_to(body, "{") && length(body) == 2L) body <- body[[2L]]
+  formals <- names(formals(value))
+  body <- with_variables(body, environment(value), function() formals)
+  verbatim(paste0("function(", toString(formals), ") ", expression_text(body)))
 }
 
 takes_covariate <- function(node) {

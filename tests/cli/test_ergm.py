@@ -313,7 +313,6 @@ def test_a_start_is_matched_by_name_and_does_not_move_the_estimate(tiewise):
         (["edges + offset(triangle)", "--offset-coef", "NA"], "gives NA"),
         (["edges + offset(triangle)", "--offset-coef", "-Inf"], "it is 1 in the data"),
         (["edges + offset(nodematch('team'))", "--offset-coef", "-Inf"], "forbids a tie"),
-        (["edges + gwesp(0.5)"], "fixed=TRUE"),
     ],
 )
 def test_calls_that_cannot_be_fitted_say_why(tiewise, arguments, words):

@@ -104,7 +104,7 @@ def test_a_folder_with_files_is_left_alone(tiewise):
         (["edges + triangle"], "edges, triangle"),
         (["edges + triangle", "--coef", -1], "It has 1, and the formula has 2"),
         (["edges + triangle", "--coef", "-1,NA"], "NA for 'triangle'"),
-        (["edges + gwesp", "--coef", "-1,1"], "fixed=TRUE"),
+        (["edges + gwesp", "--coef", "-1,1"], "gwesp.decay"),
         (["edges", "--coef", -1, "--nsim", 10_000_000, "--networks", "drawn"], "would not fit in memory"),
         ([], "not a saved fit"),
     ],

@@ -95,3 +95,13 @@ test_that("a formula may have hundreds of terms", {
   model <- stats::reformulate(sprintf("nodecov(~wealth > %d)", 1:500), "flo")
   expect_equal(unname(counts(model)), colSums(rowSums(as.matrix(flo)) * outer(flo$nodes$wealth, 1:500, ">")))
 })
+
+test_that("Curve takes its map as a function", {
+  power <- 2
+  map <- function(x, n, ...) {
+    x[1] / (1:n)^power
+  }
+  model <- mesa ~ edges + Curve(~ degree(1:3), list(low = NULL), map, gradient = function(...) stop())
+  typed <- "edges + Curve(~degree(1:3), 'low', function(x, n, ...) x / (1:n)^2)"
+  expect_identical(coef(ergm(model, method = "mple")), coef(ergm(mesa, typed, method = "mple")))
+})

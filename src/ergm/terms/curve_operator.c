@@ -4,14 +4,16 @@
 #include "ergm/curve.h"
 #include "ergm/taper.h"
 #include "ergm/terms/curve_map.h"
-#include "ergm/terms/derived.h"
+#include "ergm/terms/operator.h"
 
 enum { MOST_INNER_STATISTICS = 1000 };
 
 typedef struct {
     const tw_model *inner;
-    double *weights; /* by the term's statistic, then the inner one */
-    double *empty;   /* the term's */
+    size_t count;
+    double *weights;    /* by the term's statistic, then the inner one */
+    tw_weight *entries; /* the same, as the term reads them */
+    double *empty;      /* the term's */
 } weighted_sums;
 
 typedef struct {
@@ -20,23 +22,23 @@ typedef struct {
     weighted_sums slopes, rest;
 } mapped_curve;
 
-static void change(const tw_term *term, const tw_toggle *toggle, double *gain)
+/* Returns the number of entries. Weights that will not move need none for their zeros. */
+static size_t list_weights(const weighted_sums *self, bool moves)
 {
-    const weighted_sums *self = term->self;
-    const tw_model *inner = self->inner;
-    double gains[MOST_INNER_STATISTICS];
-    for (const tw_term *part = inner->terms; part < inner->terms + inner->term_count; part++) {
-        part->change(part, toggle, gains + part->first);
+    const size_t width = self->inner->count;
+    size_t listed = 0;
+    for (size_t cell = 0; cell < self->count * width; cell++) {
+        self->entries[listed] = (tw_weight){cell % width, cell / width, self->weights[cell]};
+        listed += moves || self->weights[cell] != 0;
     }
-    for (size_t k = 0; k < term->count; k++) {
-        gain[k] = tw_dot(inner->count, self->weights + k * inner->count, gains);
-    }
+    return listed;
 }
 
-static void weigh_empty(const weighted_sums *self, size_t count)
+static void take_weights(const weighted_sums *self)
 {
     const tw_model *inner = self->inner;
-    for (size_t k = 0; k < count; k++) {
+    list_weights(self, true);
+    for (size_t k = 0; k < self->count; k++) {
         self->empty[k] = 0;
         for (const tw_term *part = inner->terms; part < inner->terms + inner->term_count; part++) {
             self->empty[k] +=
@@ -64,8 +66,8 @@ static tw_status place(tw_curve *curve, tw_arena *arena, const double *parameter
             self->rest.weights[s] -= coefficients[k] * *slope;
         }
     }
-    weigh_empty(&self->slopes, self->map.inputs);
-    weigh_empty(&self->rest, 1);
+    take_weights(&self->slopes);
+    take_weights(&self->rest);
     return TW_OK;
 }
 
@@ -106,21 +108,23 @@ static tw_status find_matrix(tw_build *build, mapped_curve *self, bool *linear)
 }
 
 /* A term whose weights move is called dyad-dependent, since the sampler tabulates the others once. */
-static tw_status make_term(tw_build *build, weighted_sums *sums, const char *const *names, size_t count,
-                           bool moves, tw_term *out)
+static tw_status make_term(tw_build *build, weighted_sums *sums, const char **names, bool moves, tw_term *out)
 {
-    tw_build own = *build;
-    *out = (tw_term){.change = change, .self = sums, .source = build->term->source};
-    own.term = out;
-    for (size_t k = 0; k < count; k++) {
-        TW_CHECK(tw_add_statistic(&own, (tw_statistic){names[k], "a weighted sum of the statistics in Curve",
-                                                       .lowest = -INFINITY, .highest = INFINITY}));
-    }
-    out->measure = moves ? tw_curve_measure : NULL;
+    *out = (tw_term){.count = sums->count, .names = names, .source = build->term->source};
+    TW_CHECK(TW_NEW(build->arena, out->meanings, sums->count));
+    TW_CHECK(TW_NEW(build->arena, sums->entries, sums->count * sums->inner->count));
+    TW_CHECK(tw_linear_term(build->arena, sums->inner, sums->entries, list_weights(sums, moves), out));
     sums->empty = out->empty;
-    weigh_empty(sums, count);
-    out->reach = moves ? TW_READS_PARTNERS : TW_READS_NO_TIES;
-    return tw_term_inherit(build->arena, sums->inner->terms, sums->inner->term_count, out);
+    for (size_t k = 0; k < sums->count; k++) {
+        out->meanings[k] = "a weighted sum of the statistics in Curve";
+        out->lowest[k] = moves ? -INFINITY : out->lowest[k];
+        out->highest[k] = moves ? INFINITY : out->highest[k];
+    }
+    if (moves) {
+        out->reach = out->reach == TW_READS_NO_TIES ? TW_READS_PARTNERS : out->reach;
+        out->measure = tw_curve_measure;
+    }
+    return TW_OK;
 }
 
 static tw_status add_mapped(tw_build *build, mapped_curve *self, tw_terms *out)
@@ -131,14 +135,18 @@ static tw_status add_mapped(tw_build *build, mapped_curve *self, tw_terms *out)
     tw_term rest;
     bool linear = false;
     TW_CHECK(TW_NEW(build->arena, self->slopes.weights, (map->inputs + 1) * map->outputs));
-    self->rest = (weighted_sums){self->slopes.inner, self->slopes.weights + map->inputs * map->outputs, NULL};
+    self->slopes.count = map->inputs;
+    self->rest =
+        (weighted_sums){self->slopes.inner, 1, .weights = self->slopes.weights + map->inputs * map->outputs};
     TW_CHECK(find_matrix(build, self, &linear));
-    TW_CHECK(make_term(build, &self->slopes, map->names, map->inputs, !linear, &slopes));
+    TW_CHECK(make_term(build, &self->slopes, map->names, !linear, &slopes));
     if (linear) {
         return tw_terms_add(build->scope, build->call, &slopes, out);
     }
-    const char *name = tw_words(build, "%s.rest", map->names[0]);
-    TW_CHECK(make_term(build, &self->rest, &name, 1, true, &rest));
+    const char **name = NULL;
+    TW_CHECK(TW_NEW(build->arena, name, 1));
+    *name = tw_words(build, "offset(%s.rest)", map->names[0]);
+    TW_CHECK(make_term(build, &self->rest, name, true, &rest));
     self->curve = (tw_curve){place, map->start, map->start, map->lowest, map->highest, .relative = true};
     slopes.curved = true;
     slopes.curve = &self->curve;
@@ -149,14 +157,10 @@ static tw_status add_mapped(tw_build *build, mapped_curve *self, tw_terms *out)
     return tw_terms_add(build->scope, build->call, &rest, out);
 }
 
-/* For counting, the terms are as they were; with numbers for a map, they are offsets. */
-static tw_status add_unmapped(tw_build *build, tw_terms inner, const double *constant, tw_terms *out)
+static tw_status add_as_they_are(tw_build *build, tw_terms inner, tw_terms *out)
 {
-    for (tw_term *term = inner.items; term < inner.items + inner.count; term++) {
-        term->offset = constant != NULL;
-        term->preset = constant != NULL ? constant + term->first : NULL;
-        term->source = constant != NULL ? build->term->source : term->source;
-        TW_CHECK(tw_terms_add(build->scope, build->call, term, out));
+    for (size_t t = 0; t < inner.count; t++) {
+        TW_CHECK(tw_terms_add(build->scope, build->call, &inner.items[t], out));
     }
     return TW_OK;
 }
@@ -166,7 +170,7 @@ static tw_status expand(tw_build *build, tw_terms *out)
     tw_terms inner = {0};
     tw_model *model = NULL;
     mapped_curve *self = NULL;
-    TW_CHECK(tw_terms_read(build->scope, build->view, tw_arg_given(build, "formula"), &inner));
+    TW_CHECK(tw_arg_terms(build, "formula", build->view, &inner));
     for (const tw_term *term = inner.items; term < inner.items + inner.count; term++) {
         if (term->offset) {
             return tw_refuse(build, "formula", "It cannot hold an offset or a taper. Move %.200s outside.",
@@ -174,7 +178,7 @@ static tw_status expand(tw_build *build, tw_terms *out)
         }
     }
     if (!build->scope->parametric) {
-        return add_unmapped(build, inner, NULL, out);
+        return add_as_they_are(build, inner, out);
     }
     if (inner.statistics > MOST_INNER_STATISTICS) {
         return tw_refuse(build, "formula", "It can hold at most %d statistics.", MOST_INNER_STATISTICS);
@@ -182,7 +186,8 @@ static tw_status expand(tw_build *build, tw_terms *out)
     TW_CHECK(TW_NEW(build->arena, self, 1));
     TW_CHECK(tw_curve_map_read(build, inner.statistics, &self->map));
     if (self->map.constant != NULL) {
-        return add_unmapped(build, inner, self->map.constant, out);
+        return tw_add_offsets(build->scope, build->view, build->call, inner, NULL,
+                              (tw_counts){self->map.constant, inner.statistics}, out);
     }
     TW_CHECK(tw_model_of_terms(build->arena, build->view, inner, &model));
     self->slopes.inner = model;
@@ -190,7 +195,7 @@ static tw_status expand(tw_build *build, tw_terms *out)
 }
 
 static const tw_arg curve_args[] = {
-    {"formula", NULL, "The terms, after a ~."},
+    TW_ARG_FORMULA,
     {"params", NULL, "The parameters' names, or a list of their starting values by name."},
     {"map", NULL,
      "What gives the terms' coefficients: 'rep' to repeat the parameters, numbers to fix them, or "
@@ -202,7 +207,7 @@ static const tw_arg curve_args[] = {
     {0},
 };
 static const tw_arg taper_args[] = {
-    {"formula", NULL, "The terms, after a ~."},
+    TW_ARG_FORMULA,
     {"coef", "NULL", "The penalty on each statistic's squared distance, or one multiplier of the defaults."},
     {"m", "NULL", "Where each statistic's penalty is 0. By default its observed value."},
     {"r", "NULL",

@@ -1,7 +1,7 @@
 #include "ergm/taper.h"
 
-#include "ergm/terms/build.h"
 #include "ergm/terms/derived.h"
+#include "ergm/terms/operator.h"
 
 static void penalise(const void *context, const double *totals, double *out)
 {
@@ -77,7 +77,7 @@ tw_status tw_taper_expand(tw_build *build, tw_terms *out)
     tw_model *model = NULL;
     tw_taper *taper = NULL;
     tw_term *penalty = build->term;
-    TW_CHECK(tw_terms_read(build->scope, build->view, tw_arg_given(build, "formula"), &inner));
+    TW_CHECK(tw_arg_terms(build, "formula", build->view, &inner));
     for (const tw_term *term = inner.items; term < inner.items + inner.count; term++) {
         if (term->offset || term->curved) {
             return tw_refuse(build, "formula", "%.200s cannot be tapered, since it is %s. Move it outside%s.",
@@ -90,8 +90,9 @@ tw_status tw_taper_expand(tw_build *build, tw_terms *out)
     TW_CHECK(TW_NEW(build->arena, taper, 1));
     TW_CHECK(read_taper(build, model, taper));
     TW_CHECK(tw_add_statistic(
-        build, (tw_statistic){"taper", "the penalty on the tapered statistics' distances from their centres",
-                              .highest = INFINITY}));
+        build,
+        (tw_statistic){"offset(taper)", "the penalty on the tapered statistics' distances from their centres",
+                       .highest = INFINITY}));
     TW_CHECK(tw_function_term(build->arena, model, penalise, taper, penalty));
     penalty->offset = true;
     penalty->preset = &MINUS_ONE;
