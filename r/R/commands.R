@@ -6,17 +6,25 @@ datasets <- function(
   invoke("datasets", list(...), environment())
 }
 
+import <- function(
+  ..., role = NULL, directed = NULL, undirected = NULL, encoding = NULL, threads = NULL, out = NULL,
+  progress = NULL
+) {
+  invoke("import", list(...), environment())
+}
+
 describe <- function(
   ..., data = NULL, by = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
-  wave = NULL, encoding = NULL, threads = NULL, plot = NULL, out = NULL, progress = NULL
+  wave = NULL, encoding = NULL, drop_blank = NULL, blank_level = NULL, threads = NULL, plot = NULL,
+  out = NULL, progress = NULL
 ) {
   invoke("describe", list(...), environment())
 }
 
 data <- function(
   ..., data = NULL, folder = NULL, format = NULL, export = NULL, nodes = NULL, directed = NULL,
-  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, threads = NULL, out = NULL,
-  progress = NULL
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL,
+  blank_level = NULL, threads = NULL, out = NULL, progress = NULL
 ) {
   invoke("data", list(...), environment())
 }
@@ -24,7 +32,8 @@ data <- function(
 stats <- function(
   ..., data = NULL, uncentered = NULL, both_ways = NULL, max_degree = NULL, model_type = NULL,
   free_overlap = NULL, impute = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, encoding = NULL, threads = NULL, out = NULL, progress = NULL
+  network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL, blank_level = NULL,
+  threads = NULL, out = NULL, progress = NULL
 ) {
   invoke("stats", list(...), environment())
 }
@@ -45,7 +54,8 @@ balance <- function(
 targets <- function(
   ..., data = NULL, population = NULL, group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL,
   tie_age = NULL, dissolution = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, encoding = NULL, threads = NULL, out = NULL, progress = NULL
+  network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL, blank_level = NULL,
+  threads = NULL, out = NULL, progress = NULL
 ) {
   invoke("targets", list(...), environment())
 }
@@ -54,8 +64,8 @@ check <- function(
   ..., data = NULL, target_stats = NULL, constraints = NULL, offset_coef = NULL, population = NULL,
   group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL, uncentered = NULL, both_ways = NULL,
   max_degree = NULL, model_type = NULL, free_overlap = NULL, nodes = NULL, directed = NULL,
-  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, threads = NULL, out = NULL,
-  progress = NULL
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL,
+  blank_level = NULL, threads = NULL, out = NULL, progress = NULL
 ) {
   invoke("check", list(...), environment())
 }
@@ -65,8 +75,8 @@ ergm <- function(
   start = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL, loglik_error = NULL,
   target_stats = NULL, population = NULL, group_sizes = NULL, rule = NULL, weight = NULL,
   sides = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
-  encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
-  no_data = NULL, progress = NULL
+  encoding = NULL, drop_blank = NULL, blank_level = NULL, each = NULL, seed = NULL, threads = NULL,
+  plot = NULL, out = NULL, no_data = NULL, progress = NULL
 ) {
   invoke("ergm", list(...), environment())
 }
@@ -75,8 +85,8 @@ tergm <- function(
   ..., data = NULL, method = NULL, constraints = NULL, offset_coef = NULL, no_loglik = NULL,
   start = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL, loglik_error = NULL,
   impute = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
-  encoding = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
-  no_data = NULL, progress = NULL
+  encoding = NULL, drop_blank = NULL, blank_level = NULL, each = NULL, seed = NULL, threads = NULL,
+  plot = NULL, out = NULL, no_data = NULL, progress = NULL
 ) {
   invoke("tergm", list(...), environment())
 }
@@ -85,8 +95,9 @@ saom <- function(
   ..., data = NULL, conditional = NULL, offset_coef = NULL, fixed_rates = NULL, uncentered = NULL,
   both_ways = NULL, max_degree = NULL, model_type = NULL, free_overlap = NULL, start = NULL,
   time_limit = NULL, mc_error = NULL, max_t_ratio = NULL, nodes = NULL, directed = NULL,
-  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, each = NULL, seed = NULL,
-  threads = NULL, plot = NULL, out = NULL, no_data = NULL, progress = NULL
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL,
+  blank_level = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
+  no_data = NULL, progress = NULL
 ) {
   invoke("saom", list(...), environment())
 }
@@ -96,8 +107,9 @@ simulate <- function(
   impute = NULL, rates = NULL, panels = NULL, uncentered = NULL, both_ways = NULL,
   max_degree = NULL, model_type = NULL, free_overlap = NULL, survey = NULL, egos = NULL,
   oversample = NULL, duration = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, encoding = NULL, seed = NULL, threads = NULL, shard = NULL,
-  slurm = NULL, sbatch = NULL, no_submit = NULL, plot = NULL, out = NULL, progress = NULL
+  network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL, blank_level = NULL, seed = NULL,
+  threads = NULL, shard = NULL, slurm = NULL, sbatch = NULL, no_submit = NULL, plot = NULL,
+  out = NULL, progress = NULL
 ) {
   invoke("simulate", list(...), environment())
 }
@@ -107,8 +119,8 @@ select <- function(
   uncentered = NULL, fixed_rates = NULL, max_degree = NULL, both_ways = NULL, model_type = NULL,
   free_overlap = NULL, constraints = NULL, no_loglik = NULL, offset_coef = NULL, time_limit = NULL,
   mc_error = NULL, max_t_ratio = NULL, nodes = NULL, directed = NULL, undirected = NULL,
-  network = NULL, wave = NULL, encoding = NULL, seed = NULL, threads = NULL, plot = NULL,
-  out = NULL, no_data = NULL, progress = NULL
+  network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL, blank_level = NULL, seed = NULL,
+  threads = NULL, plot = NULL, out = NULL, no_data = NULL, progress = NULL
 ) {
   invoke("select", list(...), environment())
 }
@@ -124,7 +136,8 @@ netest <- function(
   duration = NULL, departure_rate = NULL, method = NULL, population = NULL, group_sizes = NULL,
   rule = NULL, weight = NULL, sides = NULL, tie_age = NULL, start = NULL, time_limit = NULL,
   nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
-  seed = NULL, threads = NULL, out = NULL, no_data = NULL, progress = NULL
+  drop_blank = NULL, blank_level = NULL, seed = NULL, threads = NULL, out = NULL, no_data = NULL,
+  progress = NULL
 ) {
   invoke("netest", list(...), environment())
 }
@@ -142,8 +155,8 @@ netsim <- function(
   save_state = NULL, from_state = NULL, checkpoint = NULL, checkpoint_every = NULL,
   track_every = NULL, on_step = NULL, level = NULL, trees = NULL, figure = NULL, show = NULL,
   nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
-  seed = NULL, threads = NULL, shard = NULL, slurm = NULL, sbatch = NULL, no_submit = NULL,
-  plot = NULL, out = NULL, progress = NULL
+  drop_blank = NULL, blank_level = NULL, seed = NULL, threads = NULL, shard = NULL, slurm = NULL,
+  sbatch = NULL, no_submit = NULL, plot = NULL, out = NULL, progress = NULL
 ) {
   invoke("netsim", list(...), environment())
 }
@@ -179,8 +192,8 @@ interpret <- function(
 predict <- function(
   ..., data = NULL, type = NULL, by = NULL, top = NULL, changes = NULL, nsim = NULL,
   distribution = NULL, coef = NULL, constraints = NULL, nodes = NULL, directed = NULL,
-  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, seed = NULL, threads = NULL,
-  out = NULL, progress = NULL
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL,
+  blank_level = NULL, seed = NULL, threads = NULL, out = NULL, progress = NULL
 ) {
   invoke("predict", list(...), environment())
 }

@@ -14,8 +14,8 @@ ergm(
   max_t_ratio = NULL, loglik_error = NULL, target_stats = NULL, population = NULL,
   group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL, nodes = NULL,
   directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
-  each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL, no_data = NULL,
-  progress = NULL
+  drop_blank = NULL, blank_level = NULL, each = NULL, seed = NULL, threads = NULL,
+  plot = NULL, out = NULL, no_data = NULL, progress = NULL
 )
 }
 \arguments{
@@ -42,6 +42,8 @@ ergm(
 \item{network}{The network to use where the data hold several. By default, the first.}
 \item{wave}{The wave to use where the data hold several, from 1.}
 \item{encoding}{The encoding of text files, such as windows-1252, unless a manifest gives one. By default, UTF-8.}
+\item{drop_blank}{Leave out the nodes that have a blank in any of these attributes.}
+\item{blank_level}{Treat blank as a level of its own in these attributes.}
 \item{each}{Fit the model to every group by itself, in parallel. `tiewise meta` combines the saved fits. \code{TRUE} or \code{FALSE}.}
 \item{seed}{Fixes the result, on any number of threads. Without it a seed is drawn and recorded.}
 \item{threads}{The most threads to use. By default, one for each core.}
