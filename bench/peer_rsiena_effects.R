@@ -7,7 +7,7 @@ job <- arguments[2]
 model <- rsiena_model(arguments[5], arguments[-(1:5)], all_offered = job != "definitions")
 included <- which(model$effects$include)
 choices <- included[model$effects$type[included] != "rate"]
-put <- function(name, figures) cat(paste(name, ifelse(is.na(figures), NaN, sprintf("%.12g", figures))), sep = "\n")
+put <- function(name, figures) cat(paste(name, ifelse(is.na(figures), NaN, figures)), sep = "\n")
 
 if (job == "definitions") {
   put("target", rowSums(RSiena:::getTargets(model$data, model$effects))[match(model$rows, included)])
@@ -19,7 +19,8 @@ if (job == "definitions") {
       bipartite = ncol(variable) + 1,
       ncol(variable)
     )
-    sqrt(mean(vapply(changes[[k]], function(actor) var(actor[seq_len(options)], na.rm = TRUE), 0), na.rm = TRUE))
+    variances <- vapply(changes[[k]], function(actor) var(actor[seq_len(options)], na.rm = TRUE), 0)
+    sqrt(mean(variances, na.rm = TRUE))
   }, 0)
   put("spread", spreads[match(model$rows, choices)])
 } else if (job == "importance") {

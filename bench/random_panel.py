@@ -28,7 +28,7 @@ def write_rows(file: Path, rows: Iterable[Iterable[object]]) -> None:
 
 
 def draw_ties(rng: random.Random, size: int, kind: str, count: int) -> Ties:
-    """Most one-mode ties stay within a block, and half are returned, so that there are triads of all kinds."""
+    """Most one-mode ties stay within a block, and many are returned, which makes triads of all kinds."""
     ties: Ties = set()
     while len(ties) < count:
         i = rng.randrange(1, size)  # actor 0 is an isolate

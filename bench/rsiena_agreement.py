@@ -15,10 +15,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from math import hypot, isnan, sqrt
 from pathlib import Path
-from typing import Any
 
 from random_panel import usable_effects, write_panel
-from timing import Figures, Peer, parse_options, print_table
+from timing import Figures, Peer, Tables, parse_options, print_table
 
 ACTORS = 32
 PEER_RUNS, OWN_RUNS = 500, 5000
@@ -52,9 +51,10 @@ FILLERS: list[Term] = [(variable, "rate(RateX('raw'))", 0) for variable in BASES
 SAMPLES = {
     "closure": "friends: transRecTrip .3, transTies .5, gwespBF -.4, denseTriads .2, cycle3 -.3",
     "position": "friends: nbrDist2 -.3, between -.2, balance .1, Jin 1, cycle4(parameter=2) .5",
-    "degrees": "friends: inPopSqrt .3, outPop -.1, reciAct -.15, outInAss .1, outTrunc(parameter=2) .8, antiInIso2 .7",
-    "covariates": "friends: simX('grade') 1, higher('grade') .6, egoXaltX('grade') -.1, sameXTransTrip('grade') .5,"
-    " sameXInPop('grade') .2, altDist2('grade') .4",
+    "degrees": "friends: inPopSqrt .3, outPop -.1, reciAct -.15, outInAss .1, outTrunc(parameter=2) .8,"
+    " antiInIso2 .7",
+    "covariates": "friends: simX('grade') 1, higher('grade') .6, egoXaltX('grade') -.1,"
+    " sameXTransTrip('grade') .5, sameXInPop('grade') .2, altDist2('grade') .4",
     "dyadic": "friends: X('distance') .3, WWX('distance') -.01, XWX('distance') .03, WXX('distance') .05",
     "two networks": "friends: crprod('advice') .8, closure('advice') .2, inPopIntn('advice') -.4;"
     " advice: to('friends') .4, JoutMix('friends') 1, cl.XWX('friends') -.1",
@@ -64,8 +64,10 @@ SAMPLES = {
     " mood: avXAlt('fee', 'clubs') .6, avInAltDist2('clubs') .8",
     "influence": "friends: simX('mood') 1; mood: quad -.2, avSim('friends') 3, avInAlt('friends') .5,"
     " maxAlt('friends') -.3, behDenseTriads('friends') .1, effFrom('grade') .3",
-    "endowment": "friends: endow(recip) 1, creation(transTrip) .3; mood: endow(linear) .5, creation(effFrom('grade')) .4",
-    "rates": "friends: rate(outRate) .15, rate(inRateInv) -1, rate(RateX('grade')) .3; mood: rate(inRate('friends')) .1",
+    "endowment": "friends: endow(recip) 1, creation(transTrip) .3;"
+    " mood: endow(linear) .5, creation(effFrom('grade')) .4",
+    "rates": "friends: rate(outRate) .15, rate(inRateInv) -1, rate(RateX('grade')) .3;"
+    " mood: rate(inRate('friends')) .1",
     "diffusion": "friends: transTrip .1; onset: rate(totExposure('friends', parameter=2)) .4,"
     " rate(avExposure('friends', parameter=-1)) 1.5, rate(infectCovar('friends', 'grade')) .2,"
     " rate(susceptAvCovar('friends', 'grade')) -.5, rate(totAInExposureDist2('friends')) -.3",
@@ -110,19 +112,19 @@ class Comparison:
         self.rsiena = Peer("RSiena", "peer_rsiena_effects.R", "RSiena", options)
         self.faults: list[str] = []
 
-    def tables(self, *words: object) -> Any:
+    def tables(self, *words: object) -> Tables:
         done = subprocess.run(
             [self.program, *map(str, words), "--json"], capture_output=True, text=True, check=False
         )
         if done.returncode != 0:
             sys.exit(done.stderr)
-        return json.loads(done.stdout)["tables"]
+        return dict(json.loads(done.stdout)["tables"])
 
     def ask_rsiena(self, job: object, terms: list[Term], rates: str) -> Figures:
         coefficients = ",".join(str(term[2]) for term in terms)
         return self.rsiena.run(str(job), [job, coefficients, rates, self.panel, *formulas_of(terms)])
 
-    def importance(self, terms: list[Term]) -> Any:
+    def importance(self, terms: list[Term]) -> Tables:
         """Of a fit in which everything is held."""
         formulas, saved = formulas_of(terms, "offset({})"), self.panel / "fit.json"
         held = (

@@ -35,7 +35,8 @@ read_variable <- function(name, folder, dependents, second) {
   if (length(files) > 0) {
     read_network(folder, name, files, nodes$id)
   } else if (name %in% dependents) {
-    RSiena::sienaDependent(as.matrix(nodes[grep(paste0("^", name, "[0-9]+$"), names(nodes))]), type = "behavior")
+    scores <- as.matrix(nodes[grep(paste0("^", name, "[0-9]+$"), names(nodes))])
+    RSiena::sienaDependent(scores, type = "behavior")
   } else if (name %in% names(second)) {
     RSiena::coCovar(as.numeric(second[[name]]), nodeSet = "Second")
   } else if (file.exists(matrix_file)) {
@@ -81,6 +82,10 @@ read_term <- function(term, name, type = "eval") {
   data.frame(name, effect, first = given[[1]], second = given[[2]], type, parameter)
 }
 
+effect_keys <- function(effects) {
+  paste(effects$name, effects$shortName, effects$interaction1, effects$interaction2, effects$type)
+}
+
 # `rows` are those of `effects` that the formulas name, in the formulas' order; NA if RSiena has none.
 rsiena_model <- function(folder, formulas, all_offered = TRUE) {
   formulas <- lapply(formulas, as.formula)
@@ -90,10 +95,7 @@ rsiena_model <- function(folder, formulas, all_offered = TRUE) {
   )))
   data <- read_panel(folder, dependents, setdiff(c(terms$first, terms$second), ""))
   effects <- RSiena::getEffects(data)
-  rows <- match(
-    do.call(paste, terms[1:5]),
-    paste(effects$name, effects$shortName, effects$interaction1, effects$interaction2, effects$type)
-  )
+  rows <- match(do.call(paste, terms[1:5]), effect_keys(effects))
   if (all_offered && anyNA(rows)) stop("RSiena does not offer ", toString(terms$effect[is.na(rows)]))
   effects$include <- effects$basicRate
   effects$include[na.omit(rows)] <- TRUE
@@ -107,7 +109,8 @@ with_coefficients <- function(model, coefficients, rates) {
   numbers <- function(text) scan(text = text, sep = ",", quiet = TRUE)
   basic <- which(model$effects$basicRate)
   model$effects$initialValue[model$rows] <- numbers(coefficients)
-  model$effects$initialValue[basic[order(match(model$effects$name[basic], model$dependents))]] <- numbers(rates)
+  by_variable <- order(match(model$effects$name[basic], model$dependents))
+  model$effects$initialValue[basic[by_variable]] <- numbers(rates)
   model
 }
 
@@ -121,6 +124,5 @@ run_rsiena <- function(model, ...) {
 
 # Where the formulas' effects stand among a fit's coefficients and statistics.
 fitted_rows <- function(model, fit) {
-  key <- function(table) paste(table$name, table$shortName, table$interaction1, table$interaction2, table$type)
-  match(key(model$effects[model$rows, ]), key(fit$requestedEffects))
+  match(effect_keys(model$effects[model$rows, ]), effect_keys(fit$requestedEffects))
 }

@@ -10,11 +10,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 
 # Each job's figures, one for each seed.
 Figures = dict[str, list[float]]
+
+# A result's columns, by table and then by name.
+Tables = dict[str, dict[str, list[Any]]]
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"

@@ -26,6 +26,7 @@ typedef struct {
     double last_distance;
     double allowance; /* the variance of a t-ratio at which a check is likely to pass */
     size_t smallest_round;
+    uint64_t loose_since; /* the runs made when the standard errors last promised to firm up; 0 at first */
     int retreats, checks;
 } solver;
 
@@ -288,6 +289,25 @@ static tw_status judge(solver *self, bool *converged)
     return *converged || ++self->checks < MOST_CHECKS ? TW_OK : blame_furthest(self, TW_OUT_OF_ROUNDS);
 }
 
+/* A coefficient that drifts off along a flat derivative would use up all the runs. So stop once a full pool
+ * of them has been made, during which the standard errors never promised to firm up on a full pool. */
+static tw_status require_promise(solver *self, double pooled, bool found)
+{
+    const tw_search_state *s = &self->s;
+    const double full = fmax(FULL_POOL, 1 / uncertainty_wanted(self));
+    bool promising = found;
+    for (size_t k = 0; k < s->size; k++) {
+        promising &= !(self->looseness[k] * sqrt(fmin(pooled / full, 1)) > LOOSE);
+    }
+    if (promising || self->loose_since == 0) {
+        self->loose_since = s->source->serial;
+    }
+    if ((double)(s->source->serial - self->loose_since) < full || pooled < full / 2) {
+        return TW_OK;
+    }
+    return found ? give_up(self, TW_NOT_MIXING, self->looseness) : blame_furthest(self, TW_OUT_OF_ROUNDS);
+}
+
 /* Takes a step, and says how many runs should follow it: 0 for a check. */
 static tw_status advance(solver *self, size_t *count)
 {
@@ -307,6 +327,7 @@ static tw_status advance(solver *self, size_t *count)
     /* The standard errors are too noisy to plan by until near the end. */
     if (!s->cut_short && known < 4 * wanted) {
         TW_CHECK(tw_find_errors(s, self->out, self->looseness, &found));
+        TW_CHECK(require_promise(self, pooled, found));
         const double lacking = fmin(found ? pooled * shortage(self) : INFINITY, 1.1 * FULL_POOL) - s->weight;
         const double spare = (double)check_runs(self);
         if (known <= wanted && lacking < spare) {

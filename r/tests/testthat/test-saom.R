@@ -17,7 +17,8 @@ test_that("an undirected and a two-mode network are fitted and read", {
     fixed_rates = c(NA, 1), model_type = 3, max_t_ratio = 0.3, mc_error = 0.3
   )
   expect_identical(fit$rates$fixed, c(FALSE, TRUE))
-  expect_equal(sum(tiewise::gof(fit, statistics = "mixedtriadcensus", nsim = 20)$gof$observed), choose(16, 2) * 5)
+  census <- tiewise::gof(fit, statistics = "mixedtriadcensus", nsim = 20)$gof
+  expect_equal(sum(census$observed), choose(16, 2) * 5)
   expect_equal(sum(tiewise::interpret(fit, importance = TRUE)$importance$share), 2)
   expect_equal(tiewise::test(fit, score = clubs ~ to("pals"), nsim = 100)$tests$df[1], 1)
 })

@@ -67,34 +67,49 @@ TW_INLINE tw_neighbours reach_of(const leg *step, tw_node from)
                                   : (tw_neighbours){.count = step->values->alters};
 }
 
-/* Defines a function that adds the two-paths from ego to a row. A diagonal cell is no leg, so it is undone.
- */
-#define ADD_PATHS(name, real)                                                                                \
-    TW_WIDELY_VECTORISED static void name(const leg *first, const leg *second, tw_node ego,                  \
-                                          real *restrict row)                                                \
-    {                                                                                                        \
-        const tw_neighbours middles = reach_of(first, ego);                                                  \
-        for (tw_node k = 0; k < middles.count; k++) {                                                        \
-            const tw_node h = middles.nodes != NULL ? middles.nodes[k] : k;                                  \
-            const double weight = middles.nodes != NULL ? 1 : value_on(first, ego, h);                       \
-            const tw_neighbours ends = weight != 0 ? reach_of(second, h) : (tw_neighbours){0};               \
-            if (second->by_start == NULL) {                                                                  \
-                for (tw_node e = 0; e < ends.count; e++) {                                                   \
-                    row[ends.nodes[e]] += (real)weight;                                                      \
-                }                                                                                            \
-                continue;                                                                                    \
-            }                                                                                                \
-            const double *values = second->by_start + (size_t)h * (size_t)ends.count;                        \
-            const real diagonal = row[h];                                                                    \
-            for (tw_node j = 0; j < ends.count; j++) {                                                       \
-                row[j] += (real)(weight * (isnan(values[j]) ? 0 : values[j]));                               \
-            }                                                                                                \
-            row[h] = diagonal;                                                                               \
+/* Adds the second legs from h, each times the weight. A diagonal cell is no leg. */
+#define ADD_MATRIX_ROW(real, row, second, h, weight)                                                         \
+    do {                                                                                                     \
+        const tw_node size = (second)->values->alters;                                                       \
+        const double *values = (second)->by_start + (size_t)(h) * (size_t)size;                              \
+        const real diagonal = (row)[h];                                                                      \
+        for (tw_node j = 0; j < size; j++) {                                                                 \
+            (row)[j] += (real)((weight) * (isnan(values[j]) ? 0 : values[j]));                               \
         }                                                                                                    \
-    }
+        (row)[h] = diagonal;                                                                                 \
+    } while (0)
 
-ADD_PATHS(add_paths, float)
-ADD_PATHS(add_exact_paths, double)
+TW_WIDELY_VECTORISED static void add_paths(const leg *first, const leg *second, tw_node ego,
+                                           float *restrict row)
+{
+    const tw_neighbours middles = reach_of(first, ego);
+    for (tw_node k = 0; k < middles.count; k++) {
+        const tw_node h = middles.nodes != NULL ? middles.nodes[k] : k;
+        const double weight = middles.nodes != NULL ? 1 : value_on(first, ego, h);
+        if (second->by_start != NULL) {
+            ADD_MATRIX_ROW(float, row, second, h, weight);
+        } else if (weight != 0) {
+            tw_row_add(row, second->values->net, second->side, h, (float)weight);
+        }
+    }
+}
+
+/* The same in doubles, for two legs of the covariate. */
+TW_WIDELY_VECTORISED static void add_exact_paths(const leg *first, const leg *second, tw_node ego,
+                                                 double *restrict row)
+{
+    for (tw_node h = 0; h < first->values->alters; h++) {
+        const double weight = value_on(first, ego, h);
+        if (weight != 0 && second->by_start != NULL) {
+            ADD_MATRIX_ROW(double, row, second, h, weight);
+        } else if (weight != 0) {
+            const tw_nodes ends = tw_side_of(second->values->net, second->side, h);
+            for (const tw_node *j = ends.begin; j < ends.end; j++) {
+                row[*j]++;
+            }
+        }
+    }
+}
 
 static tw_status transpose(tw_arena *arena, const tw_seen *pairs, const double **out)
 {
