@@ -50,7 +50,7 @@ def draw_panel(run: Run, study: Study, _: Path, folder: Path) -> tuple[object, .
 
 
 def draw_survey(run: Run, study: Study, people: Path, folder: Path) -> tuple[object, ...]:
-    run("simulate", people, *study.model, "--survey", folder, "--egos", 300)
+    run("simulate", people, *study.model, "--survey", folder, "--egos", 100)
     return "ergm", "--population", study.nodes, folder
 
 
@@ -69,6 +69,8 @@ STUDIES = {
         "cycle3 + egoX('sex')",
         draw_panel,
     ),
+    # The standard errors take the egos to be independent. Asking a share f of the people makes the true
+    # variance of a count of ties 1 + f times that, since two egos may report the same tie.
     "egocentric": Study(
         1000,
         "edges + nodematch('sex') + concurrent",
@@ -88,7 +90,7 @@ def replicate(program: Path, study: Study, people: Path, seed: int) -> tuple[Any
     seeds = iter(range(4 * seed, 4 * seed + 4))
 
     def run(*words: object) -> Tables:
-        call = [program, *map(str, (*words, "--seed", next(seeds), "--threads", 1, "--json"))]
+        call = [*map(str, (program, *words, "--seed", next(seeds), "--threads", 1, "--json"))]
         done = subprocess.run(call, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             raise (NoEstimateError if done.returncode == NO_ESTIMATE else SystemExit)(done.stderr)
