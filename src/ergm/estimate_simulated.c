@@ -104,6 +104,12 @@ static tw_status leaves_room(const tw_estimation *self, tw_design design, const 
     return TW_OK;
 }
 
+static tw_status offer_controls(tw_simulator *simulator)
+{
+    TW_CHECK(tw_ergm_simulator_offer_controls(simulator));
+    return simulator->given != NULL ? tw_ergm_simulator_offer_controls(simulator->given) : TW_OK;
+}
+
 static tw_status solve(tw_estimation *self, tw_simulator *simulator)
 {
     const tw_model *model = self->model;
@@ -126,7 +132,7 @@ static tw_status solve(tw_estimation *self, tw_simulator *simulator)
     } else {
         start_from(self, mple != NULL ? mple : self->independent.estimates);
     }
-    TW_CHECK(inside ? tw_ergm_simulator_offer_controls(simulator) : TW_OK);
+    TW_CHECK(inside ? offer_controls(simulator) : TW_OK);
     const tw_guide guide = {.safe = self->independent.estimates,
                             .metric = expected.metric,
                             .before_check = self->settings->before_check,
@@ -155,7 +161,7 @@ static tw_status use_simulator(tw_estimation *self, tw_simulator *simulator)
     if (!tw_estimation_wants_loglik(self)) {
         return TW_OK;
     }
-    TW_CHECK(simulator->control_cost == 0 ? tw_ergm_simulator_offer_controls(simulator) : TW_OK);
+    TW_CHECK(simulator->control_cost == 0 ? offer_controls(simulator) : TW_OK);
     const tw_reference reference = {&self->independent_design, self->independent.estimates,
                                     self->model->constraints};
     const tw_status status = tw_ergm_loglik(self->arena, simulator, reference, settings->loglik_error, fit);

@@ -4,6 +4,7 @@
 
 #include "ergm/classes.h"
 #include "ergm/curve.h"
+#include "ergm/missing.h"
 #include "ergm/taper.h"
 
 enum { MOST_NAMED = 8 };
@@ -229,6 +230,14 @@ tw_status tw_ergm_explain(const tw_model *model, const tw_failure *failure, tw_a
     case TW_UNBOUNDED:
         if (aim == TW_TO_TARGETS) {
             explain_targets(model, failure->blame, err);
+        } else if (aim == TW_TO_DATA && tw_model_reads_missing(model)) {
+            size_t last = 0;
+            tw_error_set(err, "There is no estimate for ");
+            (void)name_culprits(model, failure->blame, &last, err);
+            tw_error_append(err,
+                            ": the observed dyads say too little about it, or a combination of the "
+                            "statistics is as extreme in them as it can be. Drop '%s', or make it an offset.",
+                            model->names[last]);
         } else {
             explain_bound(model, failure->blame, aim == TW_TO_PSEUDO_LIKELIHOOD, err);
         }

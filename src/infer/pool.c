@@ -115,9 +115,16 @@ double tw_round_least_ess(const tw_round *round, const tw_fit *fit)
     return least;
 }
 
+/* Draws given the data that have no controls are lengthened instead, but by less than would make up for it.
+ */
+static double overall_gain(const tw_round *round)
+{
+    return round->given != NULL ? sqrt(round->gain * fmin(round->given->gain, round->gain)) : round->gain;
+}
+
 static double worth(const tw_round *round)
 {
-    return tw_round_steps(round) * round->gain;
+    return tw_round_steps(round) * overall_gain(round);
 }
 
 tw_status tw_pool_new(tw_arena *arena, const tw_fit *fit, tw_pool *out)
@@ -193,6 +200,11 @@ tw_status tw_pool_add(tw_pool *pool, tw_round *round)
     return TW_NEW(&round->arena, round->weights, round->draws.draws);
 }
 
+static double mean_noise(const tw_round *round, size_t k)
+{
+    return round != NULL && round->noise != NULL ? round->mean_noise[k] : 0;
+}
+
 /* New shares would move the solution, so they are fixed while it is being closed in on. */
 static void weigh_means(tw_pool *pool, const double *coefficients, bool new_shares)
 {
@@ -201,7 +213,7 @@ static void weigh_means(tw_pool *pool, const double *coefficients, bool new_shar
     for (size_t r = 0; r < pool->round_count; r++) {
         tw_round *round = pool->rounds[r];
         round->useful_steps = reweigh(pool, round, coefficients) * tw_round_steps(round);
-        round->share = new_shares ? round->useful_steps * round->gain : round->share;
+        round->share = new_shares ? round->useful_steps * overall_gain(round) : round->share;
         steps += round->share;
     }
     pool->steps = new_shares ? steps : pool->steps;
@@ -215,8 +227,9 @@ static void weigh_means(tw_pool *pool, const double *coefficients, bool new_shar
         tw_free_difference(pool->fit, round->centre,
                            round->given != NULL ? round->given->centre : pool->fit->observed, pool->scratch);
         for (size_t k = 0; k < count; k++) {
-            const bool controlled = round->noise != NULL && pool->fit->roles[k] == TW_ESTIMATED;
-            pool->excess[k] += round->share * (pool->scratch[k] - (controlled ? round->mean_noise[k] : 0));
+            const double noise =
+                pool->fit->roles[k] == TW_ESTIMATED ? mean_noise(round, k) - mean_noise(round->given, k) : 0;
+            pool->excess[k] += round->share * (pool->scratch[k] - noise);
         }
     }
 }
@@ -364,16 +377,13 @@ tw_status tw_pool_errors(const tw_pool *pool, double *coefficients, double *stat
     return TW_OK;
 }
 
-tw_status tw_pool_spread_slowness(const tw_pool *pool, double *out)
+/* Adds, for each standard error, its squared relative error from these draws' covariance. */
+static tw_status add_spread_variances(const tw_pool *pool, const tw_round *round, tw_arena *arena,
+                                      double *out)
 {
     const size_t count = pool->fit->count;
-    const tw_round *round = pool->rounds[0];
-    for (size_t r = 1; r < pool->round_count; r++) {
-        round = pool->rounds[r]->useful_steps > round->useful_steps ? pool->rounds[r] : round;
-    }
-    tw_arena arena = {0};
     tw_draws squares = round->draws;
-    TW_CHECK(TW_NEW(&arena, squares.values, squares.draws * count));
+    TW_CHECK(TW_NEW(arena, squares.values, squares.draws * count));
     tw_multiply_rows(squares.draws, count, round->draws.values, pool->inverse, squares.values);
     tw_multiply(count, pool->inverse, round->mean, pool->scratch);
     for (size_t d = 0; d < squares.draws; d++) {
@@ -383,12 +393,31 @@ tw_status tw_pool_spread_slowness(const tw_pool *pool, double *out)
         }
     }
     tw_draws_mean_variance(&squares, pool->scratch);
-    *out = 0;
     for (size_t k = 0; k < count; k++) {
-        *out = fmax(*out, pool->fit->roles[k] == TW_ESTIMATED ? pool->scratch[k] * tw_round_steps(round) : 0);
+        out[k] += pool->fit->roles[k] == TW_ESTIMATED ? pool->scratch[k] : 0;
     }
-    tw_arena_free(&arena);
     return TW_OK;
+}
+
+tw_status tw_pool_spread_slowness(const tw_pool *pool, double *out)
+{
+    tw_status status = TW_OK;
+    tw_arena arena = {0};
+    double *variances = NULL;
+    const tw_round *round = pool->rounds[0];
+    for (size_t r = 1; r < pool->round_count; r++) {
+        round = pool->rounds[r]->useful_steps > round->useful_steps ? pool->rounds[r] : round;
+    }
+    TW_TRY(TW_NEW(&arena, variances, pool->fit->count));
+    TW_TRY(add_spread_variances(pool, round, &arena, variances));
+    TW_TRY(round->given != NULL ? add_spread_variances(pool, round->given, &arena, variances) : TW_OK);
+    *out = 0;
+    for (size_t k = 0; k < pool->fit->count; k++) {
+        *out = fmax(*out, variances[k] * tw_round_steps(round));
+    }
+done:
+    tw_arena_free(&arena);
+    return status;
 }
 
 double tw_round_spread(const tw_round *round, size_t k)

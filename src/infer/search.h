@@ -35,6 +35,7 @@ typedef struct {
     /* With missing data: steps of the chains that are given the rest, for each of the others'; and for one of
      * their effective draws. */
     double given_share, given_slowest;
+    double given_gain; /* as `gain` */
 
     /* For moving. */
     double radius;                  /* of the trust region; 0 until there is an anchor */
@@ -71,6 +72,11 @@ tw_status tw_search_plan_near(tw_search *self);
 
 /* Calls the guide's before_check, if the next round is one. */
 tw_status tw_search_prepare_check(tw_search *self);
+/* With missing data the information is a difference of covariances, and can be far noisier than either. Gives
+ * the steps that the weighed pool lacks for precise standard errors, and gives up if they are out of reach.
+ */
+tw_status tw_search_steps_for_information(tw_search *self, double *out);
+
 /* Chooses the next round from a new anchor. */
 tw_status tw_search_move_on(tw_search *self);
 /* The share of the move to this round that is worth keeping: below 1 if it overshot. */

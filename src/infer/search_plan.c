@@ -7,6 +7,8 @@
 enum {
     FEWEST_EFFECTIVE_DRAWS = 24,
     HOPED_GAIN = 6,
+    MOST_FOR_INFORMATION = 400, /* times the effective draws that complete data would need */
+    MOST_VALUES_A_ROUND = 1 << 21,
     DRAWS_A_ROUND = 8192, /* more would cost time and memory, and add next to nothing */
 };
 
@@ -77,6 +79,21 @@ static double plan_check(const tw_search *self, double least_growth, double *che
     return best_growth;
 }
 
+tw_status tw_search_steps_for_information(tw_search *self, double *out)
+{
+    double slowness = 0;
+    *out = 0;
+    if (self->simulator->given == NULL) {
+        return TW_OK;
+    }
+    TW_CHECK(tw_pool_spread_slowness(&self->pool, &slowness));
+    const double needed = slowness / pow(1.5 * self->precision.mc_error, 2);
+    const double most = MOST_FOR_INFORMATION / pow(self->precision.mc_error, 2) * self->slowest;
+    *out = fmax(needed - self->pool.plain_steps, 0);
+    /* A short pool can overstate the need many times. */
+    return needed > most && needed * self->pool.plain_steps > most * most ? tw_search_unbounded(self) : TW_OK;
+}
+
 tw_status tw_search_plan_near(tw_search *self)
 {
     const tw_pool *pool = &self->pool;
@@ -84,6 +101,7 @@ tw_status tw_search_plan_near(tw_search *self)
     TW_CHECK(tw_pool_errors(pool, self->fit->mc_errors, self->mean_errors));
     if (self->gain == 0) {
         self->gain = tw_controls_promise(self->simulator, self->slowest) ? HOPED_GAIN : 1;
+        self->given_gain = self->gain;
     }
     double shortfall = 0;
     for (size_t k = 0; k < count; k++) {
@@ -98,6 +116,9 @@ tw_status tw_search_plan_near(tw_search *self)
     const double for_spread = spread_slowness / pow(self->precision.mc_error, 2) - pool->plain_steps;
     double check = fmax(1.04 * tw_search_wanted_ess(self) * self->slowest,
                         fmin(for_spread, 10 * tw_search_wanted_ess(self) * self->slowest));
+    double for_information = 0;
+    TW_CHECK(tw_search_steps_for_information(self, &for_information));
+    check = fmax(check, fmin(1.2 * for_information, 5 * pool->plain_steps));
     const double growth = plan_check(self, precise ? 1 : 1.15 * shortfall, &check);
     const double wanted = (growth - 1) * pool->steps / self->gain;
     /* Refining goes in stages, since draws far from the estimate count for less. */
@@ -108,6 +129,14 @@ tw_status tw_search_plan_near(tw_search *self)
     self->steps = ready ? check : stage;
     self->steps_to_come = ready ? check : check + fmax(stage, wanted);
     return TW_OK;
+}
+
+/* The information of missing data can need more effective draws than a round would otherwise keep. */
+static double most_draws(const tw_search *self, double fewest)
+{
+    const double useful =
+        fmin(3 * self->steps / fmax(self->slowest, 1), MOST_VALUES_A_ROUND / (double)self->fit->count);
+    return fmax(fmax(DRAWS_A_ROUND, 4 * fewest), self->simulator->given != NULL ? useful : 0);
 }
 
 static size_t whole_chains(double draws)
@@ -145,22 +174,37 @@ static void learn_given_share(tw_search *self, const tw_round *round)
     self->given_share = fmin(fmax(sqrt(ratio), 0.1), 2);
 }
 
-static tw_status draw_given(tw_search *self, tw_round *round, double steps, size_t fewest_draws,
-                            const double **runaway)
+static tw_status draw_given(tw_search *self, tw_round *round, size_t fewest_draws, const double **runaway)
 {
     tw_simulator *simulator = self->simulator->given;
     const double sweep = (double)simulator->sweep;
-    const double spacing = ceil(fmax(sweep / 2, steps / fmax(DRAWS_A_ROUND / 4.0, 4 * (double)fewest_draws)));
+    const bool with_controls = self->phase == TW_REFINING && self->given_gain > 1 &&
+                               tw_controls_promise(simulator, self->given_slowest);
+    const double closest = with_controls ? (double)tw_control_spacing(simulator) : sweep / 2;
+    const double steps =
+        self->steps * self->given_share *
+        sqrt((self->phase == TW_REFINING ? self->gain : 1) / (with_controls ? self->given_gain : 1));
+    const double spacing = ceil(fmax(closest, steps / most_draws(self, (double)fewest_draws)));
     const double burn_in = fmax(self->given_slowest, 4 * sweep) * (1 + log1p(2 * self->jump));
     TW_CHECK(tw_round_new(self->fit->count, round->coefficients, &round->given));
-    tw_sample sample = {
-        .simulator = simulator, .run = self->run, .arena = &round->arena, .draws.spacing = (int64_t)spacing};
+    tw_sample sample = {.simulator = simulator,
+                        .run = self->run,
+                        .arena = &round->arena,
+                        .with_controls = with_controls,
+                        .draws.spacing = (int64_t)spacing};
     const tw_status status = tw_sample_extend(&sample, round->coefficients, (int64_t)burn_in,
                                               whole_chains(fmax(steps / spacing, (double)fewest_draws)));
     *runaway = sample.runaway;
     TW_CHECK(status);
     round->given->draws = sample.draws;
-    return tw_round_summarise(round->given, self->fit);
+    TW_CHECK(tw_round_summarise(round->given, self->fit));
+    if (with_controls) {
+        TW_CHECK(tw_round_control(round->given, self->fit, sample.controls));
+        self->given_gain = round->given->gain > tw_control_overhead(simulator, sample.draws.spacing)
+                               ? round->given->gain
+                               : 1;
+    }
+    return TW_OK;
 }
 
 tw_status tw_search_draw(tw_search *self, tw_round *round, const double **runaway)
@@ -173,7 +217,7 @@ tw_status tw_search_draw(tw_search *self, tw_round *round, const double **runawa
     const double fewest_draws = (tops_up ? 8 : 16) * TW_CHAINS + 8 * (double)self->fit->count;
     const bool with_controls = self->phase == TW_REFINING && self->gain > 1;
     const double closest = with_controls ? (double)tw_control_spacing(self->simulator) : sweep / 2;
-    const double spacing = ceil(fmax(closest, self->steps / fmax(DRAWS_A_ROUND, 4 * fewest_draws)));
+    const double spacing = ceil(fmax(closest, self->steps / most_draws(self, fewest_draws)));
     const double burn_in = fmax(self->slowest, 2 * sweep) * (0.5 + log1p(2 * self->jump));
     tw_sample sample = {.simulator = self->simulator,
                         .run = self->run,
@@ -181,10 +225,7 @@ tw_status tw_search_draw(tw_search *self, tw_round *round, const double **runawa
                         .with_controls = with_controls,
                         .draws.spacing = (int64_t)spacing};
     tw_run_stage(self->run, STAGES[self->phase], self->phase == TW_APPROACHING ? 0 : self->steps_to_come);
-    if (self->simulator->given != NULL) {
-        const double steps = self->steps * self->given_share * (with_controls ? sqrt(self->gain) : 1);
-        TW_CHECK(draw_given(self, round, steps, (size_t)fewest_draws, runaway));
-    }
+    TW_CHECK(self->simulator->given != NULL ? draw_given(self, round, (size_t)fewest_draws, runaway) : TW_OK);
     const double *coefficients = round->coefficients;
     for (size_t draws = whole_chains(fmax(self->steps / spacing, fewest_draws)); draws > 0;
          coefficients = NULL) {

@@ -39,7 +39,11 @@ static tw_status accept_round(tw_search *self, tw_round *round)
                         tw_round_least_ess(round, self->fit) >= tw_search_wanted_ess(self);
     if (passed && tw_pool_weigh(&self->pool, round->coefficients) && is_precise(self)) {
         TW_CHECK(tw_search_require_bounded(self, self->pool.inverse));
-        self->fit->converged = true;
+        double lacking = 0;
+        TW_CHECK(tw_search_steps_for_information(self, &lacking));
+        self->fit->converged = lacking == 0;
+    }
+    if (self->fit->converged) {
         return TW_OK;
     }
     if (self->slowest > tw_slowest_mixing(self->simulator)) {

@@ -33,10 +33,14 @@ def moments(outcomes, coefficients):
 
 
 def maximise(trials):
-    """A trial is (times repeated, the outcome seen or a list of those that it may have been, all outcomes)."""
+    """A trial is (times repeated, the outcome seen or a list of those that it may have been, all outcomes).
+
+    With such lists the likelihood need not be concave, so the first steps are the EM algorithm's.
+    """
     places = range(len(trials[0][2][0][0]))
     estimates = [0.0 for _ in places]
-    for _ in range(100):
+    incomplete = any(isinstance(seen, list) for _, seen, _ in trials)
+    for iteration in range(100):
         loglik, slope, information = 0, [0 for _ in places], [[0 for _ in places] for _ in places]
         for times, seen, outcomes in trials:
             log_total, mean, covariance = moments(outcomes, estimates)
@@ -45,9 +49,9 @@ def maximise(trials):
             for a in places:
                 slope[a] += times * (mean_seen[a] - mean[a])
                 for b in places:
-                    information[a][b] += times * (covariance[a][b] - unknown[a][b])
+                    information[a][b] += times * (covariance[a][b] - unknown[a][b] * (iteration > 50))
         step = solve(information, slope)
-        if dot(step, slope) < 1e-16:
+        if dot(step, slope) < 1e-16 and (iteration > 50 or not incomplete):
             errors = [math.sqrt(solve(information, [a == b for b in places])[a]) for a in places]
             assert max(errors) < 1000, "the estimate is on its way to infinity"
             return Exact(estimates, errors, loglik)

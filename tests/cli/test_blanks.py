@@ -33,7 +33,10 @@ def test_what_is_dropped_is_counted(school):
 
 def test_dropping_from_the_second_mode(school):
     dropped = tables(school, ".", "--drop-blank", "kind")
-    write(school, {"clubs.csv": "id,kind / k,art / m,sport", "member.csv": "from,to,value / a,k,1 / b,m,1 / d,m,NA"})
+    write(
+        school,
+        {"clubs.csv": "id,kind / k,art / m,sport", "member.csv": "from,to,value / a,k,1 / b,m,1 / d,m,NA"},
+    )
     assert dropped == tables(school, ".")
 
 

@@ -9,7 +9,7 @@ BARE = "0 1 0 0 / 1 0 1 1 / 0 0 0 1 / 0 1 0 0"
 
 
 def network(*files, **keys):
-    return f"networks: {{{keys.pop('name')}: {({'files': list(files), **keys})}}}"
+    return f"networks: {{{keys.pop('name')}: { ({'files': list(files), **keys}) }}}"
 
 
 # Files, and the manifest that they call for.

@@ -96,14 +96,24 @@ def test_a_kill_in_the_middle_of_writing_leaves_the_old_file(tiewise):
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
     write(tiewise, {"fit.json": "old"})
-    done = tiewise("ergm", "flomarriage", "edges", "--out", "fit.json", status=None, preexec_fn=die_after_some_bytes)
+    done = tiewise(
+        "ergm", "flomarriage", "edges", "--out", "fit.json", status=None, preexec_fn=die_after_some_bytes
+    )
     assert done.returncode in (1, -signal.SIGXFSZ)
     assert (tiewise.folder / "fit.json").read_text() == "old\n"
 
 
 def test_a_kill_during_the_work_leaves_the_old_file(tiewise):
     write(tiewise, {"fit.json": "old"})
-    words = ["ergm", "faux.mesa.high", "edges + gwesp(0.5, fixed=TRUE)", "--mc-error", "0.001", "--out", "fit.json"]
+    words = [
+        "ergm",
+        "faux.mesa.high",
+        "edges + gwesp(0.5, fixed=TRUE)",
+        "--mc-error",
+        "0.001",
+        "--out",
+        "fit.json",
+    ]
     with subprocess.Popen([tiewise.program, *words], cwd=tiewise.folder, stderr=subprocess.PIPE) as fit:
         assert fit.stderr.readline().startswith(b"Read")
         fit.kill()
@@ -113,7 +123,9 @@ def test_a_kill_during_the_work_leaves_the_old_file(tiewise):
 def test_text_stays_text_in_a_spreadsheet_and_reads_back(tiewise):
     texts = ["=1+1", "+cmd", "-x", "@SUM(A1)", "'=a", '=A1&"x,y"', "a;=b"]
     lines = io.StringIO()
-    rows = [[f"'{text}" if text[0] == "'" else text, text[::-1] + "z", -k - 0.5] for k, text in enumerate(texts)]
+    rows = [
+        [f"'{text}" if text[0] == "'" else text, text[::-1] + "z", -k - 0.5] for k, text in enumerate(texts)
+    ]
     csv.writer(lines, quoting=csv.QUOTE_NONNUMERIC).writerows([["id", "=head", "-n"], *rows])
     write(tiewise, {"n.csv": lines.getvalue(), "t.csv": "from,to / =1+1,-x"})
     data = ("t.csv", "--nodes", "n.csv")

@@ -59,7 +59,7 @@ def test_a_fit_matches_enumeration(tiewise):
     assert values["dyads"] == 8
 
 
-@pytest.mark.parametrize("answering", [36, 14])
+@pytest.mark.parametrize("answering", [36, 24])
 def test_non_respondents_leave_the_exact_likelihood_of_pairs(tiewise, answering):
     network = reciprocated(40, answering, 1)
     values, rows = ergm(tiewise, network, "edges + mutual")

@@ -7,7 +7,9 @@ import random
 import pytest
 from files import stats, write
 
-NODES = "id,sex,grade,one,pay / 007,F,10,1,1e6 / 90000000001,M,9,1,3e6 / c,F,2,1,2e6 / d,,9,1,7e6 / e,M,2,1,4e6"
+NODES = (
+    "id,sex,grade,one,pay / 007,F,10,1,1e6 / 90000000001,M,9,1,3e6 / c,F,2,1,2e6 / d,,9,1,7e6 / e,M,2,1,4e6"
+)
 TIES = "from,to / 007,90000000001 / 007,c / c,d"
 DATA = ("ties.csv", "--nodes", "nodes.csv")
 
@@ -63,7 +65,10 @@ def test_ids_are_text(tiewise):
 def test_a_spreadsheets_file_is_read_and_summed_up(tiewise, separator):
     text = '\ufeff"from";"to";value\r\n"007";c;1\r\nc;d;NA\r\n;;\r\n\r\n'.replace(";", separator)
     (tiewise.folder / "ties.csv").write_bytes(text.encode())
-    assert "Read ties.csv: 5 nodes; 1 tie, directed, 1 missing." in tiewise("describe", *DATA, "--directed").stderr
+    assert (
+        "Read ties.csv: 5 nodes; 1 tie, directed, 1 missing."
+        in tiewise("describe", *DATA, "--directed").stderr
+    )
 
 
 def test_nothing_is_dropped_in_silence(tiewise):
@@ -99,7 +104,9 @@ def test_blanks_matter_only_in_a_column_that_is_used(tiewise):
     assert values(tiewise, *DATA, "nodecov('grade')") == [42]
 
 
-@pytest.mark.parametrize("term", ["nodematch('one')", "nodecov('one')", "absdiff('one')", "nodefactor('one')"])
+@pytest.mark.parametrize(
+    "term", ["nodematch('one')", "nodecov('one')", "absdiff('one')", "nodefactor('one')"]
+)
 def test_an_attribute_with_one_value_names_the_term(tiewise, term):
     done = tiewise("ergm", *DATA, f"edges + {term}", status=None)
     assert done.returncode in (2, 3) and term.split("(")[0] in done.stderr
@@ -108,7 +115,9 @@ def test_an_attribute_with_one_value_names_the_term(tiewise, term):
 
 def test_numbers_sort_as_numbers_and_the_baseline_is_printed(tiewise):
     assert list(stats(tiewise, *DATA, "nodefactor('grade')")) == ["nodefactor.grade.9", "nodefactor.grade.10"]
-    assert "Baseline of nodefactor('grade'): grade = 2." in tiewise.text("ergm", *DATA, "edges + nodefactor('grade')")
+    assert "Baseline of nodefactor('grade'): grade = 2." in tiewise.text(
+        "ergm", *DATA, "edges + nodefactor('grade')"
+    )
 
 
 def test_weighted_statistics_have_no_cutoff(tiewise):
@@ -117,7 +126,9 @@ def test_weighted_statistics_have_no_cutoff(tiewise):
 
 
 def test_running_statistics_equal_a_count_in_another_order(tiewise):
-    formula = "edges + " + " + ".join(f"gwesp(0.3, fixed=TRUE, type='{t}')" for t in ("OTP", "ITP", "RTP", "OSP", "ISP"))
+    formula = "edges + " + " + ".join(
+        f"gwesp(0.3, fixed=TRUE, type='{t}')" for t in ("OTP", "ITP", "RTP", "OSP", "ISP")
+    )
     words = ["--wave", 1, "--coef", "-1,0.1,0.1,0.1,-0.1,0.1", "--nsim", 1, "--seed", 1, "--networks", "out"]
     drawn = tiewise.json("simulate", "samplk", formula, *words)["tables"]["summary"]["mean"]
     header, *rows = (tiewise.folder / "out" / "nodes.csv").read_text().splitlines()
@@ -128,7 +139,9 @@ def test_running_statistics_equal_a_count_in_another_order(tiewise):
 @pytest.mark.parametrize(("first", "second"), [(3, 4), (4, 3)])
 def test_each_mode_has_its_own_size(tiewise, first, second):
     network = "networks: {n: {files: [t.csv], second_mode: b.csv}}"
-    write(tiewise, {"a.csv": " / ".join(["id", *"abcd"[:first]]), "b.csv": " / ".join(["id", *"wxyz"[:second]])})
+    write(
+        tiewise, {"a.csv": " / ".join(["id", *"abcd"[:first]]), "b.csv": " / ".join(["id", *"wxyz"[:second]])}
+    )
     write(tiewise, {"t.csv": "from,to / a,w", "data.yaml": f"nodes: a.csv / {network}"})
     assert values(tiewise, ".", "b1degree(0) + b2degree(0)") == [first - 1, second - 1]
 
@@ -149,7 +162,9 @@ def test_a_statistic_at_its_bound_and_offsets(tiewise):
 
 
 def test_a_combination_at_its_bound_names_the_terms(tiewise):
-    said = tiewise.error("ergm", people(tiewise, 60), "edges + nodematch('team')", "--target-stats", "50,50", status=3)
+    said = tiewise.error(
+        "ergm", people(tiewise, 60), "edges + nodematch('team')", "--target-stats", "50,50", status=3
+    )
     assert "edges" in said and "nodematch" in said
 
 
@@ -161,7 +176,9 @@ def test_targets_are_unrounded_and_matched_by_name(tiewise):
     model = (people(tiewise, 10), "edges + nodematch('team')", "--target-stats")
     across, within = math.log(4.25 / 20.75), math.log(3.25 / 16.75)
     assert estimates(tiewise, *model, "7.5,3.25") == pytest.approx([across, within - across])
-    assert estimates(tiewise, *model, "nodematch.team=3.25,edges=7.5") == pytest.approx([across, within - across])
+    assert estimates(tiewise, *model, "nodematch.team=3.25,edges=7.5") == pytest.approx(
+        [across, within - across]
+    )
 
 
 def test_egos_without_alters_weights_and_stray_levels(tiewise):
@@ -174,7 +191,9 @@ def test_egos_without_alters_weights_and_stray_levels(tiewise):
 
 def test_a_duration_of_one_hits_the_target(tiewise):
     netest(tiewise, 2000, 1500, 1)
-    formation = tiewise.json("netdx", "net.json", "--nsim", 2, "--nsteps", 30, "--seed", 1)["tables"]["formation"]
+    formation = tiewise.json("netdx", "net.json", "--nsim", 2, "--nsteps", 30, "--seed", 1)["tables"][
+        "formation"
+    ]
     assert formation["mean"] == [pytest.approx(1500, rel=0.02)]
 
 
@@ -211,7 +230,9 @@ def test_a_misspelling_gets_the_nearest_name(tiewise):
     assert "'nodes'" in tiewise.error("describe", ".")
     assert "--directed" in tiewise.error("describe", *DATA, "--direced")
     assert "'grade'" in tiewise.error("stats", *DATA, "nodecov('garde')")
-    assert "inf.prob" in tiewise.error("netsim", *DATA, "--type", "SI", "--param", "inf.porb=1", "--init", "i.num=1")
+    assert "inf.prob" in tiewise.error(
+        "netsim", *DATA, "--type", "SI", "--param", "inf.porb=1", "--init", "i.num=1"
+    )
 
 
 def test_predict_covers_every_dyad_of_two_modes_with_missing_ties(tiewise):
