@@ -267,12 +267,13 @@ static tw_status add_layout(drafter *d, const tw_imported *file, const tw_family
     if (family != NULL) {
         add_words(d, "    # ignore: ", codes, "  # those that mean someone outside the node table\n");
     } else if (!siena) {
-        const bool weight = file->role == TW_ROLE_EDGES &&
-                            tw_sheet_find_heading(&file->sheet, "value ") == TW_NOT_FOUND &&
-                            tw_sheet_find_heading(&file->sheet, "weight ") != TW_NOT_FOUND;
-        tw_text_printf(&d->text, "    # tie_if: %s >= 1  # if they are ratings or weights\n",
-                       weight ? tw_imported_heading(file, tw_sheet_find_heading(&file->sheet, "weight "))
-                              : "value");
+        const char *column = file->role == TW_ROLE_EDGES && file->header
+                                 ? tw_imported_heading(file, tw_imported_value_column(file))
+                                 : "value";
+        const char *condition = NULL;
+        TW_CHECK(tw_printf(d->import->arena, &condition,
+                           strpbrk(column, " -()") != NULL ? "`%s` >= 1" : "%s >= 1", column));
+        add_word(d, "    # tie_if: ", condition, "  # if they are ratings or weights\n");
     }
     return TW_OK;
 }

@@ -7,6 +7,8 @@
 
 enum { TW_MOST_IMPORTED = 200 };
 
+#define TW_ID_HEADINGS "id case_id node_id respondent pupil student actor node name label "
+
 /* Those up to TW_ROLE_GRAPH hold ties. */
 typedef enum {
     TW_ROLE_UNKNOWN,
@@ -79,6 +81,7 @@ tw_status tw_find_families(tw_arena *arena, tw_imported *file);
 
 /* The columns of an edge list's senders and receivers. */
 void tw_imported_ends(const tw_imported *file, size_t ends[2]);
+size_t tw_imported_value_column(const tw_imported *file);
 
 /* The values other than 0, 1 and missing ones that a matrix or edge list has for its ties: at most `most`. */
 tw_status tw_imported_codes(tw_arena *arena, const tw_imported *file, size_t most, tw_words *out);

@@ -130,7 +130,7 @@ static bool is_matrix(const tw_imported *file)
     return (square && (plain_diagonal || wide)) || (only_ties && (wide || blank_corner));
 }
 
-static size_t value_column(const tw_imported *file)
+size_t tw_imported_value_column(const tw_imported *file)
 {
     size_t ends[2];
     const size_t named = tw_sheet_find_heading(&file->sheet, "value weight tie ");
@@ -161,7 +161,7 @@ tw_status tw_imported_codes(tw_arena *arena, const tw_imported *file, size_t mos
     const bool matrix = file->role != TW_ROLE_EDGES;
     /* The ids of a matrix differ, and the first column of a bare one hardly can. */
     const size_t labelled = matrix && !file->ids_repeat;
-    const size_t first = matrix ? labelled : value_column(file);
+    const size_t first = matrix ? labelled : tw_imported_value_column(file);
     *out = (tw_words){0};
     TW_CHECK(TW_NEW(arena, out->items, most));
     for (size_t row = matrix ? labelled : file->header; row < sheet->count; row++) {
@@ -189,19 +189,32 @@ static size_t find_divider(const tw_imported *file, const char *headings)
     return TW_NOT_FOUND;
 }
 
+static tw_status index_ids(tw_imported *file, size_t column)
+{
+    file->id = column;
+    file->ids = (tw_index){.arena = file->ids.arena};
+    for (size_t row = file->header, number = 0; row < file->sheet.count; row++) {
+        const char *id = tw_sheet_cell(&file->sheet, row, column);
+        TW_CHECK(tw_index_add(&file->ids, id, strlen(id), &number));
+    }
+    file->ids_repeat = file->ids.count < file->sheet.count - file->header;
+    return TW_OK;
+}
+
 static tw_status find_ids(tw_imported *file)
 {
     const tw_sheet *sheet = &file->sheet;
-    file->id = file->header ? tw_sheet_find_heading(sheet, "networkcanvasegouuid id ") : TW_NOT_FOUND;
-    for (size_t c = 0; file->id == TW_NOT_FOUND; c++) {
-        file->id = c == file->wave || c == file->group ? TW_NOT_FOUND : c;
+    const size_t named = tw_sheet_find_heading(sheet, "networkcanvasegouuid id ");
+    const size_t likely = tw_sheet_find_heading(sheet, TW_ID_HEADINGS);
+    size_t first = 0;
+    while (first == file->wave || first == file->group) {
+        first++;
     }
-    for (size_t row = file->header, number = 0; row < sheet->count; row++) {
-        const char *id = tw_sheet_cell(sheet, row, file->id);
-        TW_CHECK(tw_index_add(&file->ids, id, strlen(id), &number));
+    if (file->header && named != TW_NOT_FOUND) {
+        return index_ids(file, named);
     }
-    file->ids_repeat = file->ids.count < sheet->count - file->header;
-    return TW_OK;
+    TW_CHECK(index_ids(file, first));
+    return file->ids_repeat && file->header && likely != TW_NOT_FOUND ? index_ids(file, likely) : TW_OK;
 }
 
 static tw_status find_role(const tw_import *import, tw_imported *file)

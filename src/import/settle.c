@@ -249,8 +249,7 @@ static tw_role judge_numbers(const tw_imported *file)
 static tw_status place_table(const tw_import *import, tw_imported *file, tw_error *err)
 {
     const tw_imported *matrix = first_of(import, TW_ROLE_MATRIX);
-    const bool named =
-        file->header && tw_is_one_of(tw_imported_heading(file, file->id), "id name node label actor ");
+    const bool named = file->header && tw_sheet_find_heading(&file->sheet, TW_ID_HEADINGS) == file->id;
     const bool in_order = !named && matrix != NULL && matrix->ids_repeat;
     if (!file->ids_repeat) {
         file->role = in_order ? judge_numbers(file) : TW_ROLE_NODES;

@@ -388,7 +388,7 @@ tw_status tw_manifest_read(tw_arena *arena, const char *path, const char *text, 
         TW_TRY(check_belongs(&manifest, &entries[k], keys[k], err));
     }
     if (manifest.nodes == NULL && manifest.egos == NULL && manifest.groups.list.count == 0 &&
-        (manifest.network_count == 0 || manifest.id != NULL)) {
+        (manifest.network_count + manifest.attributes.count == 0 || manifest.id != NULL)) {
         TW_TRY(tw_fail(err, TW_BAD_INPUT, "%s needs nodes: FILE, since it has %s.", path,
                        manifest.id != NULL ? "an id" : "no networks"));
     }

@@ -1,6 +1,7 @@
 """import writes the manifest that a person would have."""
 
 import pytest
+from binary_tables import write_xlsx
 from files import tables, write
 
 NODES = "pupil,sex,drink1,drink2 / s1,F,1,2 / s2,M,2,2 / s3,F,3,1 / s4,M,1,1"
@@ -18,6 +19,10 @@ CASES = {
     "edges under any names": (
         {"n.csv": NODES, "who likes.csv": "a,b / s1,s2 / s3,s4"},
         f"nodes: n.csv / {network('who likes.csv', name='who_likes')}",
+    ),
+    "ids that are not first": (
+        {"ties.csv": TIES, "n.csv": "sex,Pupil / F,s1 / F,s2 / M,s3"},
+        f"nodes: n.csv / id: Pupil / {network('ties.csv', name='ties')}",
     ),
     "edges without a header": ({"el.txt": "1 2 / 2 3 / 1 3 / 3 4"}, network("el.txt", name="el")),
     "waves in the order of their numbers": (
@@ -91,6 +96,14 @@ def test_each_layout_is_recognised(tiewise, case):
     assert tables(tiewise, "data.yaml") == tables(tiewise, "typed.yaml")
 
 
+def test_a_workbook_stands_for_its_sheets(tiewise):
+    people = [["id", "age"], ["a", 30], ["b", 41], ["c", 28]]
+    waves = {f"Wave {w}": [["from", "to"], ["a", to]] for w, to in ((1, "b"), (2, "c"))}
+    write_xlsx(tiewise.folder / "book.xlsx", {"People": people, **waves})
+    assert tiewise.json("import", "book.xlsx")["tables"]["files"]["role"] == ["nodes", "edges", "edges"]
+    assert tiewise.json("describe", ".")["tables"]["changes"]["formed"] == [1]
+
+
 def test_paths_are_from_the_manifest(tiewise):
     write(tiewise, {"raw/a: #1.csv": TIES, "work/notes": ""})
     found = tiewise.json("import", "raw/a: #1.csv", "--directed", "--out", "work/m.yaml")
@@ -111,6 +124,7 @@ def test_an_edited_manifest_is_not_replaced(tiewise):
     [
         ("from,to / a,b / b,a / b,c", "direction is not stated", "directed"),
         ("from,to,Weight / a,b,2 / b,c,1", "holds '2'", "tie_if"),
+        ("from,to,how close / a,b,2 / b,c,1", "holds '2'", "tie_if"),
         (BARE.replace("1 1", "9 1"), "holds '9'", "missing"),
         ("id,friend1,friend2 / 101,102,999 / 102,101,", "'999' is not in", "ignore"),
     ],
