@@ -1095,6 +1095,7 @@ def gof(
     statistics: Strings | None = None,
     terms: str | None = None,
     by_period: bool | None = None,
+    blank_missing: bool | None = None,
     nsim: int | None = None,
     seed: int | None = None,
     threads: int | None = None,
@@ -1118,6 +1119,8 @@ def gof(
         distance; for an actor-oriented fit, also triadcensus, mixedtriadcensus and behavior.
     terms=FORMULA: Terms or effects to compare, in the model or not. Each is a statistic of its own.
     by_period=True: Judge each period of an actor-oriented fit apart, not their sum.
+    blank_missing=True: Empty an ERGM's missing dyads in every simulated network, where by default they
+        are imputed in the observed one.
     nsim=N: Simulations from each fit. By default 100, or 1000 for an actor-oriented one.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
@@ -1248,8 +1251,8 @@ def predict(
     by=ATTR: Give the mean for each pair of the attribute's values, not every dyad.
     top=K: Give only the K likeliest ties among those that are absent or missing.
     changes=True: Add each dyad's change statistics in the observed network.
-    nsim=N: Networks to simulate for `type` unconditional: by default 1000, and none for a dyad-
-        independent model.
+    nsim=N: Networks to simulate for `type` unconditional, or imputations of missing ties: by default
+        1000, and none for a dyad-independent model.
     distribution=True: Give the exact distribution of the statistics, for at most 28 dyads (8 nodes, or
         5 if directed).
     coef=LIST: The coefficients for `distribution`, offsets included. By default the fit's.

@@ -168,8 +168,8 @@ diagnose <- function(
 }
 
 gof <- function(
-  ..., statistics = NULL, terms = NULL, by_period = NULL, nsim = NULL, seed = NULL, threads = NULL,
-  plot = NULL, out = NULL, progress = NULL
+  ..., statistics = NULL, terms = NULL, by_period = NULL, blank_missing = NULL, nsim = NULL,
+  seed = NULL, threads = NULL, plot = NULL, out = NULL, progress = NULL
 ) {
   invoke("gof", list(...), environment())
 }

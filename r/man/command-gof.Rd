@@ -5,8 +5,8 @@
 \description{The table gof has, for each bin of each statistic, the observed count, the spread of the simulated ones and a Monte Carlo p-value. The table tests has a Mahalanobis test of each statistic as a whole. In both, fitted marks what the model was estimated to reproduce, which says nothing about fit. Several fits of one network are shown side by side. A fit that has not converged is refused.}
 \usage{
 gof(
-  ..., statistics = NULL, terms = NULL, by_period = NULL, nsim = NULL, seed = NULL,
-  threads = NULL, plot = NULL, out = NULL, progress = NULL
+  ..., statistics = NULL, terms = NULL, by_period = NULL, blank_missing = NULL,
+  nsim = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL, progress = NULL
 )
 }
 \arguments{
@@ -14,6 +14,7 @@ gof(
 \item{statistics}{Any of degree, idegree, odegree, b1degree, b2degree, espartners, dspartners, distance, triadcensus, components (which brings ncomponents, their number), mixedtriadcensus and behavior. Without this or \code{terms}: the degrees, espartners (dspartners for two modes) and distance; for an actor-oriented fit, also triadcensus, mixedtriadcensus and behavior.}
 \item{terms}{Terms or effects to compare, in the model or not. Each is a statistic of its own. A formula, or its text.}
 \item{by_period}{Judge each period of an actor-oriented fit apart, not their sum. \code{TRUE} or \code{FALSE}.}
+\item{blank_missing}{Empty an ERGM's missing dyads in every simulated network, where by default they are imputed in the observed one. \code{TRUE} or \code{FALSE}.}
 \item{nsim}{Simulations from each fit. By default 100, or 1000 for an actor-oriented one.}
 \item{seed}{Fixes the result, on any number of threads. Without it a seed is drawn and recorded.}
 \item{threads}{The most threads to use. By default, one for each core.}

@@ -12,9 +12,9 @@ netsim(
   nsim = NULL, nsteps = NULL, save_state = NULL, from_state = NULL, checkpoint = NULL,
   checkpoint_every = NULL, track_every = NULL, on_step = NULL, level = NULL,
   trees = NULL, figure = NULL, show = NULL, nodes = NULL, directed = NULL,
-  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, seed = NULL,
-  threads = NULL, shard = NULL, slurm = NULL, sbatch = NULL, no_submit = NULL,
-  plot = NULL, out = NULL, progress = NULL
+  undirected = NULL, network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL,
+  blank_level = NULL, seed = NULL, threads = NULL, shard = NULL, slurm = NULL,
+  sbatch = NULL, no_submit = NULL, plot = NULL, out = NULL, progress = NULL
 )
 }
 \arguments{
@@ -46,6 +46,8 @@ netsim(
 \item{network}{The network to use where the data hold several. By default, the first.}
 \item{wave}{The wave to use where the data hold several, from 1.}
 \item{encoding}{The encoding of text files, such as windows-1252, unless a manifest gives one. By default, UTF-8.}
+\item{drop_blank}{Leave out the nodes that have a blank in any of these attributes.}
+\item{blank_level}{Treat blank as a level of its own in these attributes.}
 \item{seed}{Fixes the result, on any number of threads. Without it a seed is drawn and recorded.}
 \item{threads}{The most threads to use. By default, one for each core.}
 \item{shard}{Do only part I of N, from 1. It needs a seed; `tiewise merge` joins the saved parts.}

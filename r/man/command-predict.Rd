@@ -20,7 +20,7 @@ predict(
 \item{by}{Give the mean for each pair of the attribute's values, not every dyad.}
 \item{top}{Give only the K likeliest ties among those that are absent or missing.}
 \item{changes}{Add each dyad's change statistics in the observed network. \code{TRUE} or \code{FALSE}.}
-\item{nsim}{Networks to simulate for \code{type} unconditional: by default 1000, and none for a dyad-independent model.}
+\item{nsim}{Networks to simulate for \code{type} unconditional, or imputations of missing ties: by default 1000, and none for a dyad-independent model.}
 \item{distribution}{Give the exact distribution of the statistics, for at most 28 dyads (8 nodes, or 5 if directed). \code{TRUE} or \code{FALSE}.}
 \item{coef}{The coefficients for \code{distribution}, offsets included. By default the fit's.}
 \item{constraints}{Limits on the networks, such as "bd(maxout=3) + blocks('sex', levels2=c(1,3))". A formula, or its text.}

@@ -132,7 +132,7 @@ static tw_status find_edges(const tw_import *import, tw_imported *file, tw_error
 {
     size_t ends[2];
     tw_imported_ends(file, ends);
-    if (ends[1] >= file->sheet.width ||
+    if (ends[1] >= file->sheet.width || file->id > ends[0] ||
         (file->header && tw_is_one_of(tw_imported_heading(file, file->id), "id "))) {
         return TW_OK;
     }
