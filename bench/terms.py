@@ -1,7 +1,8 @@
 """Prints what a step of the ERGM sampler costs with each term, on each kind of network that it suits.
 
 Each term's example joins the model `edges + isolates`, on a random network with about four ties a node. Its
-coefficients are too small to change the distribution. An operator on waves has one transition. The cost is in processor time.
+coefficients are too small to change the distribution. An operator on waves has one transition.
+The cost is in processor time.
 """
 
 import argparse
@@ -58,11 +59,12 @@ def write_network(folder: Path, kind: str, size: int) -> float:
     return log(ties / (len(dyads) - ties))
 
 
-def result_of(*words: object) -> Any:
+def result_of(*words: object) -> dict[str, Any]:
     done = subprocess.run([*map(str, words), "--json"], capture_output=True, text=True, check=False)
     if done.returncode != 0:
         sys.exit(done.stderr)
-    return json.loads(done.stdout)
+    result: dict[str, Any] = json.loads(done.stdout)
+    return result
 
 
 def nanoseconds(options: argparse.Namespace, folder: Path, log_odds: float, term: Term) -> float:

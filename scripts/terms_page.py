@@ -15,8 +15,8 @@ INTRODUCTION = """\
 <!-- `make reference` writes this page from the terms' own tables. -->
 
 The names, arguments, defaults and statistic names are those of R's ergm. [Formulas](formulas.md) explains
-attributes, levels and interactions, and lists the differences from ergm. `tiewise terms NAME` prints one
-entry. Undirected and directed networks here have one mode."""
+attributes, levels, interactions and operators, and [statnet.md](statnet.md) lists the differences from ergm.
+`tiewise terms NAME` prints one entry. Undirected and directed networks here have one mode."""
 
 EFFECTS_INTRODUCTION = """\
 # Effects of actor-oriented models

@@ -47,11 +47,16 @@ model_terms <- function(node, env, scope) {
   if (is_call_to(node, c("+", "-", "*", ":", "("))) {
     return(map_arguments(node, model_terms, env, scope))
   }
+  if (is_call_to(node, "For")) {
+    return(loop_terms(node, env, scope))
+  }
   parts <- as.list(node)[-1L]
+  roles <- operator_roles(node)
   for (k in seq_along(parts)) {
-    first <- k == 1L
-    part <- if (first && wraps_terms(node)) model_terms(parts[[k]], env, scope) else curve_function(node, k, env)
-    parts[[k]] <- part %||% term_argument(parts[[k]], env, scope, first && takes_covariate(node))
+    wrapped <- k == 1L && wraps_terms(node)
+    part <- if (wrapped) model_terms(parts[[k]], env, scope) else curve_function(node, k, env)
+    part <- part %||% operator_argument(roles[k] %||% "", parts[[k]], env, scope)
+    parts[[k]] <- part %||% term_argument(parts[[k]], env, scope, takes_covariate(node, k))
   }
   as.call(c(node[[1L]], parts))
 }
@@ -83,12 +88,18 @@ curve_function <- function(node, k, env) {
   verbatim(paste0("function(", toString(formals), ") ", expression_text(body)))
 }
 
-takes_covariate <- function(node) {
-  !is_call_to(node, c("bd", "blocks")) && (names(node)[2L] %||% "") %in% c("", "x")
+takes_covariate <- function(node, k) {
+  first <- k == 1L && (names(node)[2L] %||% "") %in% c("", "x")
+  is_call_to(node, "hamming") || (first && !is_call_to(node, c("bd", "blocks")))
 }
 
 term_argument <- function(node, env, scope, may_be_covariate) {
-  # The library gives these two their meaning, from the sizes of the levels.
+  # The library gives these their meaning, from the sizes of the levels.
+  by_size <- c("LARGEST", "SMALLEST", "COLLAPSE_SMALLEST")
+  functions <- setdiff(all.names(node), all.vars(node))
+  if (is_call_to(node, c(by_size, "-", "%>%")) && any(by_size %in% functions)) {
+    return(map_arguments(node, term_argument, env, scope, FALSE))
+  }
   if (any(c("LARGEST", "SMALLEST") %in% all.vars(node))) {
     return(with_variables(node, env, function() c("LARGEST", "SMALLEST", scope$attributes)))
   }

@@ -105,3 +105,22 @@ test_that("Curve takes its map as a function", {
   typed <- "edges + Curve(~degree(1:3), 'low', function(x, n, ...) x / (1:n)^2)"
   expect_identical(coef(ergm(model, method = "mple")), coef(ergm(mesa, typed, method = "mple")))
 })
+
+test_that("the formulas inside operators hold terms, whose arguments R evaluates", {
+  edges <- data.frame(from = 1, to = 2)
+  decay <- 0.5
+  by <- "Grade"
+  gap <- 1
+  weights <- c(2, -1)
+  inner <- ~ edges + gwesp(decay, fixed = TRUE)
+  model <- mesa ~ F(inner, ~ absdiff(by) <= gap) + # nolint: T_and_F_symbol_linter.
+    S(~ edges + degree(gap), ~ Grade > 9 + gap) + Sum(label = "x", list(weights ~ edges + isolates, inner)) +
+    For(~ degree(d + 1), d = seq_len(2)) + Label(~edges, function(name) paste0(name, by)) +
+    nodefactor(COLLAPSE_SMALLEST(by, gap + 1, 0), levels = -LARGEST(gap + 1))
+  typed <- paste(
+    "F(~edges + gwesp(0.5, fixed=TRUE), ~absdiff('Grade') <= 1) + S(~edges + degree(1), ~Grade > 10) +",
+    "Sum(list(c(2, -1) ~ edges + isolates, ~edges + gwesp(0.5, fixed=TRUE)), 'x') + degree(2:3) +",
+    "Label(~edges, 'Grade', 'append') + nodefactor(COLLAPSE_SMALLEST('Grade', 2, 0), levels=-LARGEST(2))"
+  )
+  expect_identical(counts(model), counts(mesa, typed))
+})

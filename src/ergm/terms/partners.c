@@ -222,7 +222,7 @@ static tw_status setup_closed_ties(tw_build *build)
     {                                                                                                        \
         "type", "'OTP'",                                                                                     \
             "In a directed network, what makes k a partner of i and j: 'OTP' i->k->j, 'ITP' j->k->i, 'RTP' " \
-            "i<->k<->j, 'OSP' i->k<-j or 'ISP' i<-k->j."                                                     \
+            "i<->k<->j, 'OSP' i->k<-j or 'ISP' i<-k->j. ergm's 'RTP' agrees only with its cache off."        \
     }
 #define ALPHA                                                                                                \
     {                                                                                                        \

@@ -371,7 +371,7 @@ static const tw_arg filter_args[] = {
     {"filter", NULL,
      "A dyad-independent term with one statistic, after a `~`. The ties that add nothing to it are left out. "
      "It "
-     "may follow `!`, or be compared with a number, as in `~absdiff('Grade') <= 1`."},
+     "may follow `!`, or be compared with a number, as in `~absdiff('Grade') == 1`."},
     {0},
 };
 static const tw_arg match_filter_args[] = {
