@@ -77,7 +77,9 @@ def write_population(folder, kind, size):
     (folder / "clubs.csv").write_text("id\n" + "".join(f"c{i}\n" for i in range(size)))
     (folder / "ties.csv").write_text("from,to\n")
     layout = "second_mode: clubs.csv" if kind == "two-mode" else f"directed: {kind == 'directed'}".lower()
-    (folder / "data.yaml").write_text(f"nodes: nodes.csv\nnetworks:\n  ties: {{files: [ties.csv], {layout}}}\n")
+    (folder / "data.yaml").write_text(
+        f"nodes: nodes.csv\nnetworks:\n  ties: {{files: [ties.csv], {layout}}}\n"
+    )
     return folder
 
 
@@ -86,8 +88,8 @@ def write_population(folder, kind, size):
     [
         ("undirected", 300, "gwdegree({})", "gwdegree", (-3.4, -2, 0.7)),
         ("undirected", 60, "gwdsp({})", "gwdsp", (-0.5, -0.25, 0.7)),
-        ("undirected", 40, "gwnsp({})", "gwnsp", (1, -0.6, 0.5)),
-        ("directed", 40, "gwesp({}type='OSP')", "gwesp.OSP", (0, -0.8, 0.5)),
+        ("undirected", 60, "gwnsp({})", "gwnsp", (-0.5, -0.25, 0.7)),
+        ("directed", 50, "gwesp({}type='OSP')", "gwesp.OSP", (-2.6, 0.4, 0.5)),
         ("directed", 300, "gwodegree({})", "gwodegree", (-4.2, -3, 0.7)),
         ("two-mode", 300, "gwb2degree({})", "gwb2degree", (-4.2, -3, 0.7)),
         ("two-mode", 50, "gwb1dsp({})", "gwb1dsp", (-0.8, -0.4, 0.7)),
@@ -107,7 +109,9 @@ def test_known_coefficients_are_recovered(tiewise, tmp_path, kind, size, term, n
 
 @pytest.fixture(scope="module")
 def fits(module_tiewise):
-    module_tiewise("ergm", MESA, f"{BASE} + gwesp(cutoff=1)", *ROUGH, "--loglik-error", 1, "--out", "mle.json")
+    module_tiewise(
+        "ergm", MESA, f"{BASE} + gwesp(cutoff=1)", *ROUGH, "--loglik-error", 1, "--out", "mle.json"
+    )
     module_tiewise("ergm", MESA, f"{BASE} + gwesp", "--method", "mple", "--out", "mple.json")
     module_tiewise("ergm", MESA, f"{BASE} + {WRITTEN_OUT}", "--method", "mple", "--out", "curve.json")
     return module_tiewise
@@ -133,9 +137,14 @@ def test_a_decay_and_its_map_written_out_give_one_fit(fits):
 
 def test_a_saved_fit_is_the_model_with_that_decay(fits):
     *weights, decay = saved(fits, "mple.json")["estimate"]
-    fixed = coefficients(fits, MESA, f"{BASE} + gwesp({decay}, fixed=TRUE)", "--method", "mple", "--out", "fixed.json")
+    fixed = coefficients(
+        fits, MESA, f"{BASE} + gwesp({decay}, fixed=TRUE)", "--method", "mple", "--out", "fixed.json"
+    )
     assert fixed["estimate"] == pytest.approx(weights, rel=1e-5)
-    means = [fits.json("predict", name, "--top", 1)["values"]["mean"] for name in ("fixed.json", "mple.json", "curve.json")]
+    means = [
+        fits.json("predict", name, "--top", 1)["values"]["mean"]
+        for name in ("fixed.json", "mple.json", "curve.json")
+    ]
     assert means[1:] == pytest.approx([means[0]] * 2, rel=1e-4)
 
 
@@ -156,9 +165,13 @@ def test_a_saved_fit_is_the_model_with_that_decay(fits):
         ),
     ],
 )
-def test_parameters_give_the_distribution_of_their_coefficients(tiewise, data_folder, curved, given, fixed, same):
+def test_parameters_give_the_distribution_of_their_coefficients(
+    tiewise, data_folder, curved, given, fixed, same
+):
     found = [
-        tiewise.json("predict", data_folder / "tiny5", f"edges + {terms}", "--distribution", "--coef", f"-1,{coef}")
+        tiewise.json(
+            "predict", data_folder / "tiny5", f"edges + {terms}", "--distribution", "--coef", f"-1,{coef}"
+        )
         for terms, coef in ((curved, given), (fixed, same))
     ]
     assert found[0]["values"]["log_normalizer"] == pytest.approx(found[1]["values"]["log_normalizer"])
@@ -168,12 +181,18 @@ def test_a_linear_map_of_independent_terms_is_exact(tiewise):
     shared = "edges + Curve(~nodematch('Grade', diff=TRUE), 'same', function(x, n) rep(x, n))"
     result = tiewise.json("ergm", MESA, shared)
     assert result["values"]["method"] == "exact MLE"
-    assert result["tables"]["coefficients"]["estimate"] == pytest.approx(coefficients(tiewise, MESA, BASE)["estimate"])
+    assert result["tables"]["coefficients"]["estimate"] == pytest.approx(
+        coefficients(tiewise, MESA, BASE)["estimate"]
+    )
 
 
 def test_a_curved_offset_takes_its_weight_and_its_decay(tiewise):
-    curved = coefficients(tiewise, MESA, "edges + offset(gwesp)", "--offset-coef", "1.2,0.3", "--method", "mple")
-    fixed = coefficients(tiewise, MESA, "edges + offset(gwesp(0.3, fixed=TRUE))", "--offset-coef", 1.2, "--method", "mple")
+    curved = coefficients(
+        tiewise, MESA, "edges + offset(gwesp)", "--offset-coef", "1.2,0.3", "--method", "mple"
+    )
+    fixed = coefficients(
+        tiewise, MESA, "edges + offset(gwesp(0.3, fixed=TRUE))", "--offset-coef", 1.2, "--method", "mple"
+    )
     assert curved["estimate"] == pytest.approx([*fixed["estimate"], 0.3])
 
 
@@ -187,7 +206,9 @@ def test_the_later_commands_read_a_curved_fit(fits):
     assert abs((np.array(summary["mean"]) - summary["observed"]) / summary["sd"]).max() < 0.7
     assert "has converged" in fits.text("diagnose", "mle.json")
     assert "gwesp.decay" in fits.text("table", "mle.json")
-    assert fits.json("test", "mle.json", "--score", "isolates", "--nsim", 100)["tables"]["tests"]["df"][0] == 1
+    assert (
+        fits.json("test", "mle.json", "--score", "isolates", "--nsim", 100)["tables"]["tests"]["df"][0] == 1
+    )
     fits("report", "mle.json", "--out", "report.html", "--nsim", 20)
     assert "no odds ratio of its own" in (fits.folder / "report.html").read_text()
 
@@ -201,7 +222,9 @@ def test_a_fixed_decay_is_nested_in_an_estimated_one(fits):
 
 
 def test_threads_do_not_change_a_curved_fit(tiewise):
-    one, three = (coefficients(tiewise, "flomarriage", "edges + altkstar", *ROUGH, "--threads", n) for n in (1, 3))
+    one, three = (
+        coefficients(tiewise, "flomarriage", "edges + altkstar", *ROUGH, "--threads", n) for n in (1, 3)
+    )
     assert one == three
 
 
@@ -240,13 +263,40 @@ def test_what_cannot_be_fitted_is_refused(tiewise, arguments, words):
     assert words in " ".join(tiewise.error("ergm", MESA, *arguments).split())
 
 
+def test_missing_ties_and_constraints_go_with_a_decay(tiewise, tmp_path):
+    tiewise(
+        "simulate",
+        MESA,
+        f"{BASE} + gwesp",
+        "--coef",
+        "-6.25,1.97,1.35,0.4",
+        "--nsim",
+        1,
+        "--networks",
+        "drawn",
+        "--seed",
+        1,
+    )
+    (file,) = (path for path in (tmp_path / "drawn").glob("*.csv") if path.read_text().startswith("from,to"))
+    ties = {tuple(line.split(",")[:2]) for line in file.read_text().splitlines()[1:]}
+    hidden = {(str(i), str(j)) for i in range(1, 206) for j in range(i + 1, 206) if (i + j) % 8 == 0}
+    rows = [f"{i},{j},{'NA' if (i, j) in hidden else 1}\n" for i, j in sorted(ties | hidden)]
+    file.write_text("from,to,value\n" + "".join(rows))
+    fit = coefficients(
+        tiewise, "drawn", f"{BASE} + gwesp", "--constraints", "bd(maxout=25)", "--no-loglik", *ROUGH
+    )
+    assert abs((fit["estimate"] - np.array([-6.25, 1.97, 1.35, 0.4])) / fit["std_error"]).max() < 3.5
+
+
 def test_a_decay_is_estimated_inside_a_temporal_operator(tiewise):
     def fitted(term, name):
         formula = f"Form(~edges + {term}) + Persist(~edges)"
         fit = coefficients(tiewise, "samplk", formula, "--method", "mple", "--out", name, command="tergm")
-        return fit["estimate"], json.loads((tiewise.folder / name).read_text())["tables"]["convergence"]["observed"]
+        return fit["estimate"], json.loads((tiewise.folder / name).read_text())["tables"]["convergence"][
+            "observed"
+        ]
 
-    curved, observed = fitted("gwidegree", "curved.json")
-    fixed, same = fitted(f"gwidegree({curved[2]}, fixed=TRUE)", "fixed.json")
+    curved, observed = fitted("gwesp(type='ISP')", "curved.json")
+    fixed, same = fitted(f"gwesp({curved[2]}, fixed=TRUE, type='ISP')", "fixed.json")
     assert curved[:2] == pytest.approx(fixed[:2], rel=1e-5)
     assert observed[:2] == pytest.approx(same[:2])

@@ -24,7 +24,9 @@ def exact_fit(six, observed, centres, penalties):
     _, outcomes, networks = six
     estimate = np.zeros(2)
     for _ in range(40):
-        logs = (outcomes - observed) @ estimate - ((outcomes - centres) ** 2 - (observed - centres) ** 2) @ penalties
+        logs = (outcomes - observed) @ estimate - (
+            (outcomes - centres) ** 2 - (observed - centres) ** 2
+        ) @ penalties
         shares = networks * np.exp(logs)
         inverse = np.linalg.inv(np.cov(outcomes.T, aweights=shares, bias=True))
         estimate -= inverse @ (np.average(outcomes, axis=0, weights=shares) - observed)
@@ -41,11 +43,18 @@ def exact_fit(six, observed, centres, penalties):
 )
 def test_a_tapered_fit_agrees_with_enumeration(tiewise, six, arguments, penalties, centres):
     observed = np.array([6.0, 1.0])
-    result = tiewise.json("ergm", six[0], f"Taper(~edges + triangle{arguments})", "--seed", 1, "--mc-error", 0.02)
-    estimate, covariance, loglik = exact_fit(six, observed, observed if centres is None else centres, penalties)
+    result = tiewise.json(
+        "ergm", six[0], f"Taper(~edges + triangle{arguments})", "--seed", 1, "--mc-error", 0.02
+    )
+    estimate, covariance, loglik = exact_fit(
+        six, observed, observed if centres is None else centres, penalties
+    )
     if centres is None:
         # How the estimate moves with the data, when the centres move with them.
-        ends = [[exact_fit(six, observed + s * h, observed + s * h, penalties)[0] for s in (1, -1)] for h in np.eye(2) * 1e-4]
+        ends = [
+            [exact_fit(six, observed + s * h, observed + s * h, penalties)[0] for s in (1, -1)]
+            for h in np.eye(2) * 1e-4
+        ]
         slopes = np.array([(up - down) / 2e-4 for up, down in ends]).T
         covariance = slopes @ np.linalg.inv(covariance) @ slopes.T
     fit, errors = result["tables"]["coefficients"], np.sqrt(covariance.diagonal())
@@ -63,7 +72,9 @@ def test_a_degenerate_model_is_offered_a_taper(tiewise):
 def test_a_taper_is_tightened_until_it_holds(tiewise, tmp_path):
     triangles = [(3 * k + a, 3 * k + b) for k in range(8) for a, b in ((0, 1), (0, 2), (1, 2))]
     data = Network(60, [*triangles, *((k, k + 20) for k in range(24, 34))]).write(tmp_path / "data")
-    result = tiewise.json("ergm", data, "Taper(~edges + triangle)", "--no-loglik", *ROUGH, "--out", "fit.json")
+    result = tiewise.json(
+        "ergm", data, "Taper(~edges + triangle)", "--no-loglik", *ROUGH, "--out", "fit.json"
+    )
     assert result["values"]["converged"]
     summary = tiewise.json("simulate", "fit.json", "--seed", 1)["tables"]["summary"]
     assert summary["mean"][1] == pytest.approx(8, abs=0.7 * summary["sd"][1])
@@ -77,7 +88,9 @@ def test_a_taper_is_tightened_until_it_holds(tiewise, tmp_path):
     ],
 )
 def test_the_label_goes_wherever_the_fit_does(tiewise, tmp_path, arguments, label, short):
-    shown = [tiewise.text("ergm", "flomarriage", *arguments, *ROUGH, "--out", "fit.json", "--plot", "fit.svg")]
+    shown = [
+        tiewise.text("ergm", "flomarriage", *arguments, *ROUGH, "--out", "fit.json", "--plot", "fit.svg")
+    ]
     for command in ("simulate", "gof", "diagnose", "predict", "interpret", "table"):
         shown.append(tiewise.text(command, "fit.json"))
     shown.append(tiewise.text("test", "fit.json", "--wald", 2))
@@ -126,11 +139,15 @@ def test_contrastive_divergence_has_an_estimate_where_the_mple_has_none(tiewise,
     data = Network(8, [*cliques, (6, 7)]).write(tmp_path / "data")
     assert "no finite MPLE" in tiewise.error("ergm", data, "edges + triangle", "--method", "mple", status=3)
     for method in ("cd", "mle"):
-        assert tiewise.json("ergm", data, "edges + triangle", "--method", method, *ROUGH)["values"]["converged"]
+        assert tiewise.json("ergm", data, "edges + triangle", "--method", method, *ROUGH)["values"][
+            "converged"
+        ]
 
 
 @pytest.mark.parametrize("name", ["curved.json", "tapered.json"])
 def test_saved_fits_keep_opening(tiewise, data_folder, name):
     file = data_folder / "reshaped" / name
     observed = json.loads(file.read_text())["tables"]["convergence"]["observed"]
-    assert tiewise.json("simulate", file, "--nsim", 8)["tables"]["summary"]["observed"] == pytest.approx(observed)
+    assert tiewise.json("simulate", file, "--nsim", 8)["tables"]["summary"]["observed"] == pytest.approx(
+        observed
+    )
