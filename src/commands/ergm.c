@@ -210,10 +210,9 @@ static tw_status add_notes(const tw_request *request, const tw_model *model, con
                     "uncertainty in the targets, and there is no log-likelihood.");
     }
     if (tw_constraints_couple(model->constraints) && !isnan(fit->loglik)) {
-        TW_CHECK(tw_result_add_note(
-            result,
-            "Under bd, the log-likelihood is the gain over the same model with every coefficient 0. It, "
-            "AIC and BIC compare only fits with the same constraints."));
+        TW_CHECK(tw_result_add_note(result, "Under these constraints, the log-likelihood is the gain over "
+                                            "the same model with every coefficient 0. It, "
+                                            "AIC and BIC compare only fits with the same constraints."));
     }
     if (model->view.missing.count > 0) {
         TW_CHECK(tw_result_add_note(
@@ -234,7 +233,7 @@ static tw_status add_notes(const tw_request *request, const tw_model *model, con
         return tw_result_add_note(result, "There is no log-likelihood: %s",
                                   tw_run_out_of_time(request->run) ? "the time ran out."
                                   : tw_constraints_couple(model->constraints)
-                                      ? "with every coefficient 0, the networks that bd allows were too "
+                                      ? "with every coefficient 0, the networks that are allowed were too "
                                         "dense or too slow to simulate."
                                       : "the simulations on the way from the dyad-independent fit ran away "
                                         "or stuck, a sign that the model is close to degenerate.");

@@ -121,7 +121,11 @@ static tw_status add_notes(const tw_saved_fit *saved, const tw_prediction *predi
     }
     if (saved->model->constraints != NULL && prediction->model->constraints == NULL) {
         TW_CHECK(tw_result_add_note(
-            result, "Conditional probabilities ignore the constraints; unconditional ones obey them."));
+            result, "Conditional probabilities ignore the constraints; unconditional ones obey them.%s",
+            tw_constraints_keep_ties(saved->model->constraints)
+                ? " With the number of ties kept, the model has no intercept, so these only rank the dyads: "
+                  "use --type unconditional."
+                : ""));
     }
     if (saved->model->view.missing.count > 0) {
         TW_CHECK(tw_result_add_note(result, "The %zu dyads that are missing in the data are predicted too.",

@@ -133,6 +133,12 @@ static tw_status take_data(tw_estimation *self)
     TW_CHECK(tw_design_new(self->arena, &self->independent_part, self->held, self->run,
                            &self->independent_design, self->err));
     fit->observations = self->independent_design.dyads;
+    if (fit->observations == 0 && tw_constraints_hold_any(self->model->constraints)) {
+        return tw_fail(
+            self->err, TW_BAD_INPUT,
+            "The constraints %.200s leave no observed pair of nodes free, so there is nothing to fit.",
+            self->model->constraints->source);
+    }
     return tw_find_observed_bounds(self->model, &self->independent_design, fit, self->err);
 }
 

@@ -16,7 +16,7 @@ static tw_status refuse_constant(const tw_estimation *self, size_t k)
     const tw_model *model = self->model;
     const tw_term *term = &model->terms[model->term_of[k]];
     return tw_fail(self->err, TW_BAD_INPUT,
-                   "The constraints %.200s make '%s' the same in every network, so it has no coefficient. Drop "
+                   "Under %.200s, '%s' is the same in every network, so it has no coefficient. Drop "
                    "%s%.200s from the formula.",
                    model->constraints->source, model->names[k], term->count > 1 ? "it, or all of " : "",
                    term->source);
@@ -36,20 +36,21 @@ static tw_status find_constant(const tw_estimation *self, tw_simulator *simulato
     const tw_fit *fit = self->fit;
     const int64_t stride = simulator->sweep / 4 + 1;
     tw_runner runner = {.simulator = simulator, .run = self->run};
-    double *first = NULL;
+    double *statistics = NULL;
+    double *start = NULL;
     bool *moved = NULL;
-    TW_CHECK(TW_NEW(self->arena, first, 2 * fit->count));
+    TW_CHECK(TW_NEW(self->arena, start, fit->count));
+    TW_CHECK(TW_NEW(self->arena, statistics, fit->count));
     TW_CHECK(TW_NEW(self->arena, moved, fit->count));
-    double *statistics = first + fit->count;
     TW_CHECK(simulator->type->aim(simulator, 0, statistics));
-    TW_CHECK(tw_runner_advance(&runner, simulator->sweep, first));
+    TW_CHECK(tw_runner_advance(&runner, 0, start));
     *constant = 0;
     for (int64_t steps = 0;
-         *constant < fit->count && steps < WALKED_SWEEPS * simulator->sweep + FEWEST_WALKED_STEPS; steps += stride) {
+         *constant < fit->count && steps < WALKED_SWEEPS * simulator->sweep + FEWEST_WALKED_STEPS;
+         steps += stride) {
         TW_CHECK(tw_runner_advance(&runner, stride, statistics));
         for (size_t k = 0; k < fit->count; k++) {
-            moved[k] |= fabs(statistics[k] - first[k]) > 1e-9 * fabs(first[k]) + 1e-10;
-            moved[k] |= self->model->view.missing.count == 0 && fabs(first[k] - fit->observed[k]) > 1e-9 * fabs(first[k]) + 1e-10;
+            moved[k] |= fabs(statistics[k] - start[k]) > 1e-9 * fabs(start[k]) + 1e-10;
         }
         while (*constant < fit->count && (moved[*constant] || fit->roles[*constant] != TW_ESTIMATED)) {
             ++*constant;
@@ -101,7 +102,8 @@ static tw_status find_bounds(const tw_estimation *self)
     gain_ranges ranges = {.count = fit->count};
     TW_CHECK(TW_NEW(self->arena, ranges.ends, fit->count));
     for (size_t k = 0; k < fit->count; k++) {
-        memcpy(ranges.ends[k], (double[2][2]){{INFINITY, -INFINITY}, {INFINITY, -INFINITY}}, sizeof ranges.ends[k]);
+        memcpy(ranges.ends[k], (double[2][2]){{INFINITY, -INFINITY}, {INFINITY, -INFINITY}},
+               sizeof ranges.ends[k]);
     }
     TW_CHECK(tw_design_visit(&self->independent_design, true, widen_ranges, &ranges));
     for (size_t k = 0; k < fit->count; k++) {
@@ -146,14 +148,14 @@ tw_status tw_estimation_keep_ties(tw_estimation *self)
 {
     if (self->settings->pseudo_likelihood) {
         return tw_fail(self->err, TW_BAD_INPUT,
-                       "Under the constraints %.200s no tie can change on its own, so there is no "
+                       "Under %.200s, no tie can change on its own, so there is no "
                        "pseudo-likelihood. Use the default method, or --method cd.",
                        self->model->constraints->source);
     }
     TW_CHECK(require_variation(self));
     TW_CHECK(find_bounds(self));
     self->independent_part.constraints = self->model->constraints;
-    TW_CHECK(tw_design_new(self->arena, &self->independent_part, self->held, self->run, &self->independent_design,
-                           self->err));
+    TW_CHECK(tw_design_new(self->arena, &self->independent_part, self->held, self->run,
+                           &self->independent_design, self->err));
     return anchor(self->arena, &self->independent_design);
 }

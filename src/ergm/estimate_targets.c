@@ -64,11 +64,11 @@ tw_status tw_estimation_require_targetable(const tw_model *model, const tw_ergm_
                        settings->contrastive ? "cd" : "mple");
     }
     if (model->constraints != NULL && model->constraints->beyond_caps_and_blocks != NULL) {
-        return tw_fail(
-            err, TW_BAD_INPUT,
-            "A fit to targets takes caps on degrees and blocks, but not %s. To rule out low degrees, "
-            "give a term such as degree(0) the target 0.",
-            model->constraints->beyond_caps_and_blocks);
+        return tw_fail(err, TW_BAD_INPUT,
+                       "A fit to targets takes caps on degrees and blocks, but not %s. To rule out low "
+                       "degrees or some ties, "
+                       "give a term that counts them, such as degree(0), the target 0.",
+                       model->constraints->beyond_caps_and_blocks);
     }
     return TW_OK;
 }

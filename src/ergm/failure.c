@@ -99,7 +99,8 @@ static void explain_degeneracy(const tw_model *model, const tw_failure *failure,
     if (model->reach == TW_READS_NO_TIES) {
         tw_error_set(
             err, "The fit cannot converge: the simulated networks hardly change.%s",
-            tw_constraints_couple(model->constraints)
+            tw_constraints_keep_ties(model->constraints) ? " The constraints may leave few ties free to move."
+            : tw_constraints_couple(model->constraints)
                 ? " Nearly every node may be at its bound in bd. Loosen that, or drop the edges term."
                 : "");
         return;
@@ -133,13 +134,14 @@ static void explain_collinearity(const tw_model *model, const double *blame, tw_
     size_t last = 0;
     tw_error_set(err, "There is no estimate for ");
     if (name_culprits(model, blame, &last, err) == 1) {
-        tw_error_append(err, ": no tie that is free to change alters it. %s",
-                        tw_model_is_dependent(model, last)
-                            ? "What it counts may be out of reach here, or held still by a term whose "
-                              "coefficient is infinite. Drop it, or that term."
-                            : "Its attribute may have only one value, or its group too few nodes, or blocks "
-                              "may hold all that it counts. Drop it, "
-                              "or that level.");
+        tw_error_append(
+            err, ": no tie that is free to change alters it. %s",
+            tw_model_is_dependent(model, last)
+                ? "What it counts may be out of reach here, or held still by a term whose "
+                  "coefficient is infinite. Drop it, or that term."
+                : "Its attribute may have only one value, or its group too few nodes, or the constraints "
+                  "may hold all that it counts. Drop it, "
+                  "or that level.");
     } else {
         tw_error_append(
             err,
@@ -164,7 +166,10 @@ static void explain_bound(const tw_model *model, const double *blame, bool pseud
     tw_error_append(err, ": %s as extreme in the data as it can be, ",
                     count > 1 ? "a combination of them is" : "it is");
     if (tw_constraints_couple(model->constraints)) {
-        tw_error_append(err, "as when every node is at its bound in bd. Drop '%s', or make it an offset.",
+        tw_error_append(err, "%s. Drop '%s', or make it an offset.",
+                        tw_constraints_keep_ties(model->constraints)
+                            ? "given the constraints"
+                            : "as when every node is at its bound in bd",
                         model->names[last]);
         return;
     }

@@ -106,7 +106,11 @@ tw_status tw_marginal_effects(const tw_model *model, const tw_fit *fit, tw_run *
     TW_TRY(write_effects(&self, result));
     if (model->constraints != NULL) {
         TW_TRY(tw_result_add_note(result,
-                                  "Marginal effects are means over all dyads, and ignore the constraints."));
+                                  "Marginal effects are means over all dyads, and ignore the constraints.%s",
+                                  tw_constraints_keep_ties(model->constraints)
+                                      ? " With the number of ties kept, the model has no intercept, so their "
+                                        "size means little: read the odds ratios."
+                                      : ""));
     }
 done:
     tw_arena_free(&arena);

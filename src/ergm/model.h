@@ -25,7 +25,7 @@ tw_status tw_model_new(tw_arena *arena, const tw_view *view, const char *formula
                        tw_error *err);
 
 /* A model to fit or simulate: a curved term has a statistic for each parameter (ergm/curve.h). The
- * constraints may be NULL. The view's ties are not checked against them. */
+ * constraints may be NULL. The view's ties are not checked against bd. */
 tw_status tw_model_new_constrained(tw_arena *arena, const tw_view *view, const char *formula,
                                    const char *constraints, const tw_model **out, tw_error *err);
 
