@@ -37,7 +37,7 @@ def report(results: dict[str, tuple[Figures, Figures, Figures]]) -> None:
 
 
 def main() -> None:
-    options = parse_options(__doc__, [kind.name for kind in KINDS], seeds=3, limit=120)
+    options = parse_options(__doc__, [kind.name for kind in KINDS], seeds=2, limit=60)
     ergm = Peer("R's ergm, ergm.multi or tergm", "peer_ergm.R", "tergm", options)
     ergmx = Peer("ergmx", "peer_ergmx.py", "ergmx, igraph, pandas", options)
     results = {}
@@ -49,7 +49,10 @@ def main() -> None:
                 formula = f"N(~{kind.formula})" if kind.name == "classrooms" else kind.formula
                 words = [folder / "peer_nodes.csv", waves, kind.directed, formula, False, kind.constraints]
                 ours = time_tiewise(options.tiewise, kind, folder, options.seeds)
-                results[kind.name] = (ours, ergm.run(kind.name, words), ergmx.run(kind.name, words))
+                # A peer that is stopped has first had time to show a ratio of 12, or of 6.
+                own = max(ours["fit"])
+                theirs = ergm.run(kind.name, words, least_limit=12 * own)
+                results[kind.name] = (ours, theirs, ergmx.run(kind.name, words, least_limit=6 * own))
             print(kind.name, *map(dict, results[kind.name]), file=sys.stderr)
     report(results)
 

@@ -71,7 +71,6 @@ def mesa(_: Path, folder: Path, missing_share: float = 0) -> Path:
 
 
 CLUBS = "edges + b1factor('sex') + gwb1degree(0.5, fixed=TRUE) + gwb2dsp(0.5, fixed=TRUE)"
-CLASSROOMS = "edges + mutual + nodematch('sex') + gwesp(0.25, fixed=TRUE)"
 FRIENDS = "edges + mutual + nodematch('sex') + gwesp(0.25, fixed=TRUE)"
 TURNOVER = f"Form(~{FRIENDS}) + Persist(~{FRIENDS})"
 
@@ -86,16 +85,16 @@ def classrooms(program: Path, folder: Path) -> Path:
     rng = random.Random(1)
     nodes = [["id", "sex", "class"]]
     for room in range(1, 501):
-        nodes += [[*pupil, str(room)] for pupil in people(rng.randint(15, 30), rng, f"c{room}p")]
+        nodes += [[*pupil, str(room)] for pupil in people(rng.randint(12, 24), rng, f"c{room}p")]
     lay_out(folder, nodes, [[]], directed=True)
-    return lay_out(folder, nodes, simulate(program, folder, CLASSROOMS, "-3.4,1.6,0.9,0.3"), directed=True)
+    return lay_out(folder, nodes, simulate(program, folder, FRIENDS, "-3.2,1.6,0.9,0.3"), directed=True)
 
 
 def school_year(program: Path, folder: Path) -> Path:
-    nodes = [["id", "sex"], *people(150, random.Random(1))]
+    nodes = [["id", "sex"], *people(60, random.Random(1))]
     lay_out(folder, nodes, [[]], directed=True)
-    lay_out(folder, nodes, simulate(program, folder, FRIENDS, "-4.9,2.5,0.9,0.6"), directed=True)
-    waves = simulate(program, folder, TURNOVER, "-5.8,2.2,0.8,0.6,-0.3,0.9,0.3,0.4", "--steps", 3)
+    lay_out(folder, nodes, simulate(program, folder, FRIENDS, "-4.2,2.5,0.9,0.4"), directed=True)
+    waves = simulate(program, folder, TURNOVER, "-4.9,2.2,0.8,0.4,-0.3,0.9,0.3,0.4", "--steps", 2)
     return lay_out(folder, nodes, waves, directed=True)
 
 
@@ -116,6 +115,6 @@ KINDS = [
     Kind("constrained", mesa, f"{MESA} + gwesp(0.5, fixed=TRUE)", constraints="bd(maxout=13)"),
     Kind("missing", lambda program, folder: mesa(program, folder, 0.1), f"{MESA} + gwesp(0.5, fixed=TRUE)"),
     Kind("two-mode", clubs, CLUBS),
-    Kind("classrooms", classrooms, CLASSROOMS, directed=True),
+    Kind("classrooms", classrooms, FRIENDS, directed=True),
     Kind("temporal", school_year, TURNOVER, directed=True, command="tergm"),
 ]

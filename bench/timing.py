@@ -64,9 +64,10 @@ class Peer:
         self.seeds: int = options.peer_seeds if present else 0
         self.limit: float = options.peer_limit
 
-    def run(self, label: str, words: Iterable[object], job: str = "fit") -> Figures:
+    def run(self, label: str, words: Iterable[object], job: str = "fit", least_limit: float = 0) -> Figures:
         """If it is stopped, `job` is charged with the limit, so that its ratio is a lower bound."""
         figures: Figures = defaultdict(list)
+        limit = max(self.limit, least_limit)
         texts = list(map(str, words))
         for seed in range(1, self.seeds + 1):
             try:
@@ -75,12 +76,12 @@ class Peer:
                     capture_output=True,
                     text=True,
                     env=os.environ | ONE_THREAD,
-                    timeout=self.limit,
+                    timeout=limit,
                     check=False,
                 )
             except subprocess.TimeoutExpired:
-                print(f"{self.name} was stopped after {self.limit:g} s on {label}, seed {seed}.")
-                figures[job].append(self.limit)
+                print(f"{self.name} was stopped after {limit:g} s on {label}, seed {seed}.")
+                figures[job].append(limit)
                 continue
             if done.returncode != 0:
                 print(f"{self.name} failed on {label}, seed {seed}:\n{done.stderr[-400:]}", file=sys.stderr)

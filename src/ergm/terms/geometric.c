@@ -1,5 +1,7 @@
 #include "ergm/terms/geometric.h"
 
+#include "ergm/terms/sharing.h"
+
 #include <float.h>
 
 static tw_status read_decay(tw_build *build, const char *name, double least, tw_decay *out)
@@ -29,7 +31,8 @@ tw_status tw_arg_decay(tw_build *build, size_t largest, tw_decay *out)
     }
     TW_CHECK(read_decay(build, "decay", 0, out));
     TW_CHECK(tw_arg_number(build, "cutoff", 1, INFINITY, &cutoff));
-    out->cutoff = (size_t)fmin(cutoff, (double)largest);
+    /* The parts of a joint model must all give the same counts. */
+    out->cutoff = (size_t)fmin(cutoff, build->view->part != NULL ? fmax(tw_build_most_nodes(build) - 1, 1) : (double)largest);
     return TW_OK;
 }
 
