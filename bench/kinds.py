@@ -76,9 +76,9 @@ TURNOVER = f"Form(~{FRIENDS}) + Persist(~{FRIENDS})"
 
 
 def clubs(program: Path, folder: Path) -> Path:
-    nodes = [["id", "sex"], *people(300, random.Random(1))]
-    lay_out(folder, nodes, [[]], directed=False, second_mode=60)
-    return lay_out(folder, nodes, simulate(program, folder, CLUBS, "-3,0.3,0.8,-0.1"), False, second_mode=60)
+    nodes = [["id", "sex"], *people(120, random.Random(1))]
+    lay_out(folder, nodes, [[]], directed=False, second_mode=40)
+    return lay_out(folder, nodes, simulate(program, folder, CLUBS, "-2.6,0.4,2,-0.5"), False, second_mode=40)
 
 
 def classrooms(program: Path, folder: Path) -> Path:

@@ -2,6 +2,7 @@
 #include "ergm/terms/attribute.h"
 
 #include "expr/builtin.h"
+#include "ergm/terms/sharing.h"
 
 typedef struct {
     const tw_view *view;
@@ -164,15 +165,12 @@ static tw_status read_attribute(tw_build *build, const char *argument, const tw_
 static tw_status collapse(tw_build *build, size_t count, tw_value into, tw_value *column)
 {
     tw_levels levels = {0};
-    size_t *sizes = NULL;
+    const size_t *sizes = NULL;
     bool *rare = NULL;
     tw_value parts[2] = {*column, into};
     tw_type type = TW_TEXT;
-    TW_CHECK(tw_column_levels(build->arena, &column->cells, column->count, &levels));
-    TW_CHECK(TW_NEW(build->arena, sizes, levels.count));
-    for (size_t row = 0; row < column->count; row++) {
-        sizes[levels.codes[row]]++;
-    }
+    const char *key = tw_words(build, "rare %zu", column->expr->span.start);
+    TW_CHECK(tw_build_levels(build, key, &column->cells, column->count, &levels, &sizes));
     TW_CHECK(tw_extreme_levels(build->arena, sizes, levels.count, count, false, &rare));
     const char *name = column->cells.name;
     TW_CHECK(tw_value_unify(build->scope, parts, 2, &type));

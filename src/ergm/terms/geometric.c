@@ -32,7 +32,8 @@ tw_status tw_arg_decay(tw_build *build, size_t largest, tw_decay *out)
     TW_CHECK(read_decay(build, "decay", 0, out));
     TW_CHECK(tw_arg_number(build, "cutoff", 1, INFINITY, &cutoff));
     /* The parts of a joint model must all give the same counts. */
-    out->cutoff = (size_t)fmin(cutoff, build->view->part != NULL ? fmax(tw_build_most_nodes(build) - 1, 1) : (double)largest);
+    out->cutoff = (size_t)fmin(cutoff, build->view->part != NULL ? fmax(tw_build_most_nodes(build) - 1, 1)
+                                                                 : (double)largest);
     return TW_OK;
 }
 
