@@ -47,7 +47,7 @@ def simulate(program: Path, folder: Path, formula: str, coefficients: str, *opti
     """The waves that it draws on the folder's nodes, with the ties of all groups together."""
     drawn = Path(folder / f"drawn{len(list(folder.glob('drawn*')))}")
     words = [program, "simulate", folder, formula, "--coef", coefficients, "--nsim", 1, "--seed", 1, *options]
-    subprocess.run([*map(str, words), "--networks", drawn], capture_output=True, check=True)
+    subprocess.run([*map(str, words), "--networks", drawn], capture_output=True, check=True, timeout=60)
     waves: dict[str, Rows] = {}
     for file in sorted(drawn.rglob("network*.csv")):
         waves.setdefault(file.name, []).extend(row[:2] for row in read(file)[1:])

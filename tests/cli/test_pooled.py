@@ -64,6 +64,8 @@ def test_levels_are_those_of_all_groups(tiewise, rooms):
     assert [found[f"nodefactor.team.{level}"] for level in "bc"] == [ends["b"], ends["c"]]
     assert found["nodefactor.room.e"] == 2
     assert len(found) == 8
+    collapsed = statistics_of(tiewise, rooms, "nodefactor(COLLAPSE_SMALLEST('team', 2, 'x'), levels=TRUE)")
+    assert list(collapsed.values()) == [ends["a"], ends["b"] + ends["c"]]
 
 
 def test_an_attribute_of_two_types_has_one_set_of_levels(tiewise, tmp_path):
@@ -105,6 +107,10 @@ def test_predictors_are_named_and_coded_as_in_r(tiewise, rooms):
             "N(1)~kstar2": 2,
         }
     )
+
+
+def test_groups_of_any_size_give_the_same_counts_behind_a_curved_term(tiewise, rooms):
+    assert list(statistics_of(tiewise, rooms, "gwesp").values()) == [6, 0, 0, 0]
 
 
 @pytest.mark.parametrize("terms", [["edges", "nodematch('team')"], ["edges", "triangle"]])

@@ -1,8 +1,8 @@
 /* Finds or computes the values of a node attribute. */
 #include "ergm/terms/attribute.h"
 
-#include "expr/builtin.h"
 #include "ergm/terms/sharing.h"
+#include "expr/builtin.h"
 
 typedef struct {
     const tw_view *view;
@@ -171,6 +171,7 @@ static tw_status collapse(tw_build *build, size_t count, tw_value into, tw_value
     tw_type type = TW_TEXT;
     const char *key = tw_words(build, "rare %zu", column->expr->span.start);
     TW_CHECK(tw_build_levels(build, key, &column->cells, column->count, &levels, &sizes));
+    TW_CHECK(tw_build_require_settled(build));
     TW_CHECK(tw_extreme_levels(build->arena, sizes, levels.count, count, false, &rare));
     const char *name = column->cells.name;
     TW_CHECK(tw_value_unify(build->scope, parts, 2, &type));

@@ -128,6 +128,13 @@ tw_status tw_build_levels(tw_build *build, const char *name, const tw_column *co
     return TW_OK;
 }
 
+tw_status tw_build_require_settled(tw_build *build)
+{
+    return sharing_of(build) != NULL && sharing_of(build)->unsettled
+               ? tw_refuse(build, NULL, "Its levels are not yet known.")
+               : TW_OK;
+}
+
 tw_status tw_build_memo(tw_build *build, const void ***out)
 {
     item *shared = NULL;

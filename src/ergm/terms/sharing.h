@@ -28,6 +28,9 @@ tw_status tw_sharing_end_round(tw_sharing *self);
 tw_status tw_build_levels(tw_build *build, const char *name, const tw_column *column, size_t rows,
                           tw_levels *levels, const size_t **sizes);
 
+/* Ends this round's build unless those levels are final: for a term that makes new values from them. */
+tw_status tw_build_require_settled(tw_build *build);
+
 /* A place, at first NULL, for what a term works out once for all the parts. */
 tw_status tw_build_memo(tw_build *build, const void ***out);
 
