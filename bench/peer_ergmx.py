@@ -4,7 +4,8 @@ import importlib
 import sys
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from itertools import product
+from typing import TypeVar
 
 Value = TypeVar("Value")
 
@@ -19,19 +20,18 @@ def timed(job: str, call: Callable[[], Value]) -> Value:
     return value
 
 
-def as_graph(ties: Any, nodes: Any, directed: bool) -> Any:
-    own = ties[ties["from"].isin(nodes["id"])]
-    if "value" in own:
-        own = own.assign(na=own["value"].isna())
-    return igraph.Graph.DataFrame(own, directed=directed, vertices=nodes, use_vids=False)
-
-
 def main() -> None:
     seed, table, files, directed, formula, checked, *constraints = sys.argv[1:]
     nodes = pandas.read_csv(table)
     groups = [group for _, group in nodes.groupby("class")] if "class" in nodes else [nodes]
     waves = list(map(pandas.read_csv, files.split(",")))
-    graphs = [as_graph(ties, group, directed == "True") for ties in waves for group in groups]
+    graphs = []
+    for ties, group in product(waves, groups):
+        own = ties[ties["from"].isin(group["id"])]
+        own = own.assign(na=own["value"].isna()) if "value" in own else own
+        graphs.append(
+            igraph.Graph.DataFrame(own, directed=directed == "True", vertices=group, use_vids=False)
+        )
     estimate = ergmx.tergm if len(waves) > 1 else ergmx.ergm
     network = graphs if len(waves) > 1 else ergmx.Networks(graphs) if len(groups) > 1 else graphs[0]
     options = {"constraints": "".join(constraints) or None, "bipartite": "mode" if "mode" in nodes else None}

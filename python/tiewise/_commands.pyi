@@ -693,7 +693,7 @@ def simulate(
     The result has the tables summary (each statistic's mean and standard deviation), draws and, for an
     actor-oriented model, distances. `survey` writes an egocentric sample in their place.
 
-    plot() draws each statistic's draws and density.
+    plot() draws each statistic's draws and density; with `steps`, the ties at each step.
 
     coef=LIST: One coefficient for each statistic or decay, and for each offset that the formula gives
         none. With a fit, they replace its estimates.

@@ -55,4 +55,4 @@ simulate(
 \item{out}{Save the result.}
 \item{progress}{\code{TRUE}, \code{FALSE}, or a function of the stage, the share done and the seconds left. By default, shown in interactive use.}
 }
-\value{A \link[=tiewise-result]{result}, with the command's values and tables. \code{plot()} draws each statistic's draws and density.}
+\value{A \link[=tiewise-result]{result}, with the command's values and tables. \code{plot()} draws each statistic's draws and density; with \code{steps}, the ties at each step.}

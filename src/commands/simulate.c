@@ -209,8 +209,9 @@ static tw_status run_simulate(const tw_request *request, tw_result *result, tw_e
     }
     TW_CHECK(tw_request_no_data_options(request, given->steps > 0, err));
     if (given->impute.count > 0 || given->constraints != NULL) {
-        return tw_fail(err, TW_BAD_INPUT,
-                       "A saved fit holds its own data and constraints. Leave out --impute and --constraints.");
+        return tw_fail(
+            err, TW_BAD_INPUT,
+            "A saved fit holds its own data and constraints. Leave out --impute and --constraints.");
     }
     if (tw_request_no_saom(request, err) != TW_OK) {
         return tw_fail(
@@ -242,7 +243,7 @@ const tw_command tw_simulate_command = {
         "time.\nThe result has the tables summary (each statistic's mean and standard deviation), draws "
         "and, for an actor-oriented model, distances. --survey writes an egocentric sample in their place.",
     .example = "tiewise simulate flomarriage \"edges + triangle\" --coef -1.7,0.2 --nsim 500 --seed 1",
-    .plot = "each statistic's draws and density",
+    .plot = "each statistic's draws and density; with --steps, the ties at each step",
     .shared = TW_TAKES_DATA | TW_TAKES_SEED | TW_TAKES_SHARD,
     .options = OPTIONS,
     .options_size = sizeof(options),

@@ -7,6 +7,7 @@
 #include "ergm/forward.h"
 #include "io/data_file.h"
 #include "io/held.h"
+#include "report/plot_tracks.h"
 
 /* Data that will hold that many groups; or, if it is 1, the only one. */
 static tw_status start_folder(const tw_request *request, const tw_view *view, size_t groups, tw_data *out,
@@ -122,8 +123,8 @@ tw_status tw_data_as_start(tw_arena *arena, const tw_data *data, const tw_data *
 static tw_status write_moments(const tw_forward_options *given, const tw_table *all, size_t first,
                                size_t count, const char *name, tw_result *result)
 {
-    static const tw_heading headings[] = {
-        {"step", TW_INTEGER}, {"term", TW_TEXT}, {"mean", TW_REAL}, {"sd", TW_REAL}};
+    static const tw_heading headings[] = {{"step", TW_INTEGER}, {"term", TW_TEXT}, {"mean", TW_REAL},
+                                          {"sd", TW_REAL},      {"min", TW_REAL},  {"max", TW_REAL}};
     const size_t steps = (size_t)given->steps;
     const double draws = (double)given->nsim;
     tw_table *table = NULL;
@@ -134,15 +135,20 @@ static tw_status write_moments(const tw_forward_options *given, const tw_table *
         const tw_column *column = &all->columns[first + row % count];
         double mean = 0;
         double squares = 0;
+        double least = INFINITY;
+        double most = -INFINITY;
         for (size_t k = step; k < all->rows; k += steps) {
             mean += column->numbers[k];
+            least = fmin(least, column->numbers[k]);
+            most = fmax(most, column->numbers[k]);
         }
         mean /= draws;
         for (size_t k = step; k < all->rows; k += steps) {
             squares += pow(column->numbers[k] - mean, 2);
         }
-        tw_table_set_row(table, row,
-                         (double[]){(double)step + 1, mean, draws > 1 ? sqrt(squares / (draws - 1)) : NAN});
+        tw_table_set_row(
+            table, row,
+            (double[]){(double)step + 1, mean, draws > 1 ? sqrt(squares / (draws - 1)) : NAN, least, most});
         table->columns[1].texts[row] = column->name;
     }
     return TW_OK;
@@ -174,6 +180,27 @@ static tw_status write_draws(tw_arena *arena, const tw_model *model, const tw_fo
     return write_moments(given, all, TW_COUNT(headings) + TW_STEP_COUNTS, model->count, "summary", result);
 }
 
+static tw_status plot_turnover(const tw_request *request, const tw_forward_options *given,
+                               const tw_table *turnover)
+{
+    const double *means = tw_table_find(turnover, "mean")->numbers;
+    const double *least = tw_table_find(turnover, "min")->numbers;
+    const double *most = tw_table_find(turnover, "max")->numbers;
+    const size_t stride = ((size_t)given->steps - 1) / TW_MOST_TRACK_POINTS + 1;
+    tw_track tracks[TW_STEP_COUNTS];
+    for (size_t k = 0; k < TW_STEP_COUNTS; k++) {
+        tw_track *track = &tracks[k];
+        *track = (tw_track){.title = tw_table_find(turnover, "term")->texts[k], .target = NAN};
+        TW_CHECK(TW_NEW(request->arena, track->points, TW_MOST_TRACK_POINTS));
+        for (size_t step = 0; step < (size_t)given->steps; step += stride) {
+            const size_t row = step * TW_STEP_COUNTS + k;
+            track->points[track->count++] =
+                (tw_track_point){(double)step + 1, means[row], least[row], most[row]};
+        }
+    }
+    return tw_plot_tracks(request->figure, tracks, TW_STEP_COUNTS, "Step", given->nsim > 1);
+}
+
 tw_status tw_simulate_forward(const tw_request *request, const tw_model *model,
                               const tw_forward_options *given, tw_result *result, tw_error *err)
 {
@@ -181,9 +208,9 @@ tw_status tw_simulate_forward(const tw_request *request, const tw_model *model,
         return tw_fail(err, TW_BAD_INPUT,
                        "--steps is for temporal ERGMs, which `tiewise tergm` fits. Leave it out.");
     }
-    if (request->shard.count > 0 || request->figure != NULL) {
-        return tw_fail(err, TW_BAD_INPUT, "--steps does not go with %s. Leave that out.",
-                       request->figure != NULL ? "--plot" : "--shard");
+    if (request->shard.count > 0) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "Runs forward cannot be split. Leave out --shard, and give each job its own seed.");
     }
     const size_t groups = tw_data_part_count(model->view.joint->source);
     const bool kept = given->networks != NULL || model->view.missing.count > 0;
@@ -203,5 +230,7 @@ tw_status tw_simulate_forward(const tw_request *request, const tw_model *model,
     TW_CHECK(tw_result_add_note(result,
                                 "--csv draws prints each run's figures, and --networks FOLDER writes the "
                                 "runs as panels that begin with their start."));
+    TW_CHECK(request->figure != NULL ? plot_turnover(request, given, tw_result_get_table(result, "turnover"))
+                                     : TW_OK);
     return given->networks != NULL ? write_panels(request, model, given, &draws, err) : TW_OK;
 }

@@ -5,6 +5,7 @@
 #include "data/groups.h"
 #include "data/ties.h"
 #include "ergm/joint_model.h"
+#include "ergm/missing.h"
 #include "ergm/networks.h"
 #include "ergm/sampler.h"
 
@@ -172,7 +173,8 @@ tw_status tw_ergm_forward(tw_arena *arena, const tw_model *model, const tw_forwa
     bool unknown = false;
     *out = (tw_forward_draws){0};
     TW_CHECK(find_starts(arena, &self, &unknown, err));
-    TW_CHECK(unknown ? tw_fail(err, TW_BAD_INPUT, "The last wave has missing ties. Pick another with --wave.")
+    TW_CHECK(unknown ? tw_ergm_impute(arena, model, request->coefficients, request->draws, run,
+                                      &self.last_waves, err)
                      : TW_OK);
     TW_CHECK(find_sweeps(arena, &self, err));
     TW_CHECK(TW_NEW(arena, out->values, request->draws * request->steps * (TW_STEP_COUNTS + model->count)));

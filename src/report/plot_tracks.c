@@ -72,7 +72,7 @@ static void draw_panel(tw_figure *figure, const tw_track *track, tw_box panel, b
     tw_draw_frame(figure, panel);
 }
 
-static double draw_legend(tw_figure *figure, double top, bool several_runs)
+static double draw_legend(tw_figure *figure, double top, bool several_runs, bool targets)
 {
     tw_legend legend = {.room = {TW_MARGIN, top, TW_PAGE_WIDTH - TW_MARGIN, top}};
     tw_point key = tw_legend_add(figure, &legend, several_runs ? "Mean of the runs" : "Simulated");
@@ -81,8 +81,10 @@ static double draw_legend(tw_figure *figure, double top, bool several_runs)
         key = tw_legend_add(figure, &legend, "Range of the runs");
         tw_draw_box(figure, (tw_box){key.x - 6, key.y - 3, key.x + 7, key.y + 3}, band_pen);
     }
-    key = tw_legend_add(figure, &legend, "Target");
-    tw_draw_line(figure, (tw_point){key.x - 6, key.y}, (tw_point){key.x + 7, key.y}, target_pen);
+    if (targets) {
+        key = tw_legend_add(figure, &legend, "Target");
+        tw_draw_line(figure, (tw_point){key.x - 6, key.y}, (tw_point){key.x + 7, key.y}, target_pen);
+    }
     return legend.room.bottom;
 }
 
@@ -92,9 +94,11 @@ tw_status tw_plot_tracks(tw_figure *figure, const tw_track *tracks, size_t count
     const size_t columns = count == 1 ? 1 : count == 2 || count == 4 ? 2 : 3;
     const double width = (TW_PAGE_WIDTH - 2.0 * TW_MARGIN + COLUMN_GAP / 2.0) / (double)columns;
     double widest = 0;
+    bool targets = false;
     for (size_t t = 0; t < count; t++) {
         const tw_axis axis = value_axis(&tracks[t]);
         widest = fmax(widest, tw_axis_label_width(&axis));
+        targets |= !isnan(tracks[t].target);
     }
     double bottom = 0;
     for (size_t t = 0; t < count; t++) {
@@ -107,7 +111,7 @@ tw_status tw_plot_tracks(tw_figure *figure, const tw_track *tracks, size_t count
     }
     tw_draw_label(figure, (tw_point){TW_PAGE_WIDTH / 2.0, bottom + 23}, axis_title,
                   (tw_font){.size = TW_TYPE, .alignment = TW_CENTRED});
-    return tw_canvas_finish(figure, TW_PAGE_WIDTH,
-                            draw_legend(figure, bottom + 32, several_runs) + TW_MARGIN / 2.0,
-                            "Each simulated statistic beside its target");
+    return tw_canvas_finish(
+        figure, TW_PAGE_WIDTH, draw_legend(figure, bottom + 32, several_runs, targets) + TW_MARGIN / 2.0,
+        targets ? "Each simulated statistic beside its target" : "Each simulated statistic");
 }

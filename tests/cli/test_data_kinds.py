@@ -145,7 +145,7 @@ def test_faults_are_named(tiewise, kinds, file, old, new, message):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        (["."], "--each"),
+        ([".", "--wave", 1], "Group 'siena': The network 'friends' has 5 structural values"),
         (["spells"], "is a list of spells"),
         (["siena", "--wave", 1], "5 structural values at wave 1"),
         (["siena", "--wave", 2], "1 of the actors is absent at wave 2"),

@@ -97,7 +97,7 @@ def test_the_forest_plot_has_every_group_and_term(planted):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["ergm", ".", "edges"], "--each"),
+        (["predict", ".", "edges", "--distribution"], "--each"),
         (["ergm", ".", "edgse", "--each"], "Did you mean 'edges'"),
         (["ergm", ".", "edges", "--each", "--plot", "p.svg"], "tiewise meta"),
         (["ergm", "flomarriage", "edges", "--each"], "flomarriage has none"),

@@ -95,7 +95,8 @@ def test_two_mode_groups_are_counted_apart(tiewise, tmp_path, data_folder):
 
 
 def test_predictors_are_named_and_coded_as_in_r(tiewise, rooms):
-    formula = "N(~edges + triangle, ~log(n)) + N(~edges, ~0 + I(n > 4), label='q') + N(~kstar(2), subset=~room == 'c')"
+    formula = "N(~edges + triangle, ~log(n)) + N(~edges, ~0 + I(n > 4), label='q')"
+    formula += " + N(~kstar(2), subset=~room == 'c')"
     assert statistics_of(tiewise, rooms, formula) == pytest.approx(
         {
             "N(1)~edges": 15,
@@ -158,6 +159,20 @@ def test_constraints_hold_in_each_group(tiewise, rooms):
     message = tiewise.error("ergm", rooms, "edges", "--constraints", "bd(maxout=2)")
     assert "Group 'a'" in message
     assert "'a0' has 3" in message
+
+
+def test_each_group_keeps_its_own_number_of_ties(tiewise, rooms):
+    def with_its_ties(group):
+        def triangles(ties):
+            return (count(group.size, False, "triangle", ties),)
+
+        return trial(group, triangles, lambda ties: len(ties) == len(group.ties))
+
+    listed = list(map(with_its_ties, GROUPS.values()))
+    exact = maximise(listed)
+    at_zero = -sum(math.log(sum(times for _, times in outcomes)) for _, _, outcomes in listed)
+    result = tiewise.json("ergm", rooms, "triangle", "--constraints", "edges", "--seed", 1)
+    assert_close(result, exact._replace(loglik=exact.loglik - at_zero))
 
 
 def test_simulated_groups_have_the_exact_moments_and_can_be_read_back(module_tiewise, fit):

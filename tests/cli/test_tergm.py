@@ -95,6 +95,26 @@ def test_missing_ties_are_left_out_at_the_end_of_a_transition_and_filled_at_its_
     assert tiewise.json("predict", "fit.json")["values"]["dyads"] == 56
 
 
+def test_a_dependent_model_sums_over_the_missing_ties_of_the_last_wave(tiewise, tmp_path):
+    gaps = [(0, 1), (2, 4), (1, 3)]
+    waves = [*WAVES[:3], Network(5, WAVES[3].ties, missing=gaps)]
+    data = write_panels(tmp_path / "panel", {"n": waves})
+    result = tiewise.json("tergm", data, formula_of(SEPARABLE), "--seed", 1, "--out", "fit.json")
+    rows = result["tables"]["coefficients"]
+    loglik, slope = 0, [0] * 4
+    for earlier, later in itertools.pairwise(waves):
+        statistics = functools.partial(transition_statistics, SEPARABLE, earlier)
+        possible = trial(later, statistics, lambda ties, later=later: ties - later.missing == later.ties)
+        given, free = (moments(own[2], rows["estimate"]) for own in (possible, trial(later, statistics)))
+        loglik += given[0] - free[0]
+        slope = [total + a - b for total, a, b in zip(slope, given[1], free[1], strict=True)]
+    assert slope == pytest.approx([0] * 4, abs=0.25)
+    assert result["values"]["loglik"] == pytest.approx(loglik, abs=0.2)
+    draws = tiewise.json("simulate", "fit.json", "--steps", 1, "--nsim", 40, "--seed", 1)["tables"]["draws"]
+    starts = {row["ties"] - row["formed"] + row["dissolved"] for row in rows_of(draws)}
+    assert {start - len(waves[3].ties) for start in starts} in ({0, 1, 2}, {1, 2, 3}, {0, 1, 2, 3})
+
+
 def test_an_absent_actor_is_left_out_of_those_transitions_alone(tiewise, tmp_path):
     waves = [Network.random(8, 0.4, seed) for seed in range(3)]
     data = write_panels(tmp_path / "panel", {"n": waves}, "presence: presence.csv\n")

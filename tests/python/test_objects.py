@@ -205,3 +205,13 @@ def test_python_does_not_loop_over_ties(kind):
 
     few = lines_run(500)
     assert lines_run(3000) < few + 300
+
+
+@pytest.mark.filterwarnings("ignore:friendship.csv")
+def test_draws_of_groups_and_of_temporal_fits():
+    fit = tiewise.tergm("samplk", "Form(~edges) + Persist(~edges)", estimate="CMLE")
+    assert [list(draw) for draw in fit.simulate(2, seed=1)] == 2 * [["period1", "period2"]]
+    assert [len(run.waves()) for run in fit.simulate(2, steps=3, seed=1)] == [4, 4]
+    schools = tiewise.tergm("sim.schools", "Form(~edges) + Persist(~edges)")
+    runs = schools.simulate(2, steps=1, seed=1)
+    assert list(runs[0]) == list(runs[1]) == [f"s{k:02}" for k in range(1, 15)]

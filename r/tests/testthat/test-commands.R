@@ -95,3 +95,11 @@ test_that("parts merge into the whole, and a batch is not done twice", {
   expect_no_warning(first <- tiewise::batch(jobs, out = folder))
   expect_identical(c(first$jobs$reused, tiewise::batch(jobs, out = folder)$jobs$reused), c(FALSE, TRUE))
 })
+
+test_that("draws of a temporal fit come by transition, or as runs forward", {
+  fit <- tiewise::tergm("samplk", "Form(~edges) + Persist(~edges)")
+  expect_named(simulate(fit, seed = 1), c("period1", "period2"))
+  runs <- simulate(fit, nsim = 2, steps = 3, seed = 1)
+  expect_length(runs, 2L)
+  expect_equal(nrow(describe(runs[[2L]])$waves), 4L)
+})
