@@ -153,16 +153,18 @@ static tw_status open_mode(opener *o, const tw_picked_graph *lender, bool mode, 
     const tw_manifest *manifest = o->manifest;
     const tw_roster_rules rules = {
         .id_column = mode ? NULL : manifest->id,
+        .wave_column = mode ? NULL : manifest->wave_column,
         .group_by = mode || manifest->group_by.name == NULL ? NULL : manifest->group_by.list.items[0]};
     tw_picked_graph named;
     out->borrowed = *path == NULL;
     if (tw_names_graph(o->run, *path)) {
         TW_CHECK(tw_graph_pick(&o->shelf, *path, &named));
         TW_CHECK(hold_nodes(o, &named, mode && named.ties->nodes->sizes[1] > 0, rules.id_column, path));
+    } else if (lender == NULL) {
+        return TW_OK;
     } else if (*path == NULL) {
         TW_CHECK(hold_nodes(o, lender, mode, rules.id_column, path));
-    } else if (lender != NULL &&
-               lender->ties->nodes->sheet.width > 1U + (lender->ties->nodes->id_column != TW_NODE_KEY)) {
+    } else if (lender->ties->nodes->sheet.width > 1U + (lender->ties->nodes->id_column != TW_NODE_KEY)) {
         tw_run_message(o->run, "%s: the attributes come from %s, and not from this file.", lender->path,
                        *path);
     }

@@ -355,7 +355,7 @@ tw_status tw_graph_export(const char *path, const tw_view *view, tw_run *run, tw
     TW_TRY(tw_file_write(path, bytes, file.length, err));
     const bool attributes = data->nodes->count > 1 || (second_mode != NULL && second_mode->count > 1);
     tw_run_message(
-        run, "Wrote %s: %d nodes and %zu ties.%s%s%s", path, view->frame.size, view->ties.count,
+        run, "Saved %s: %d nodes and %zu ties.%s%s%s", path, view->frame.size, view->ties.count,
         format >= TW_FORMAT_PAJEK && attributes ? " The format has no attributes; GraphML and GML do." : "",
         format == TW_FORMAT_DL && view->frame.directed
             ? " It does not record the direction, so a symmetric network reads as undirected."

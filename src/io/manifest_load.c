@@ -5,6 +5,7 @@
 #include "io/manifest.h"
 #include "io/matrix.h"
 #include "io/presence_file.h"
+#include "io/value_labels.h"
 
 enum { MOST_WAVES_LISTED = 6 };
 
@@ -184,6 +185,8 @@ static tw_status add_series(loader *l, const tw_manifest_items *items, bool beha
         TW_CHECK(check_name_is_new(l, item, err));
         TW_CHECK(check_length(l, item, behavior, err));
         for (size_t c = 0; c < item->list.count; c++) {
+            const tw_column *codes = tw_table_find_codes(l->data->nodes, item->list.items[c]);
+            item->list.items[c] = codes != NULL ? codes->name : item->list.items[c];
             TW_CHECK(check_series_column(l, item, item->list.items[c], behavior, err));
         }
         l->data->series[l->data->series_count++] =

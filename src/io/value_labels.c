@@ -135,3 +135,17 @@ tw_status tw_value_labels_apply(tw_arena *scratch, const tw_sheet *sheet, const 
     }
     return TW_OK;
 }
+
+const tw_column *tw_table_find_codes(const tw_table *table, const char *name)
+{
+    const tw_column *named = tw_table_find(table, name);
+    const size_t length = strlen(name);
+    for (size_t c = 0; named != NULL && named->type == TW_TEXT && c < table->count; c++) {
+        const tw_column *other = &table->columns[c];
+        if (other->type != TW_TEXT && strncmp(other->name, name, length) == 0 &&
+            strcmp(other->name + length, "_code") == 0) {
+            return other;
+        }
+    }
+    return named;
+}

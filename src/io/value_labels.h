@@ -21,4 +21,7 @@ tw_status tw_value_labels_add(tw_value_labels *set, const char *code, const char
 tw_status tw_value_labels_apply(tw_arena *scratch, const tw_sheet *sheet, const char *const *names,
                                 size_t first, tw_run *run, tw_table *table);
 
+/* The column NAME_code if NAME holds text and that holds numbers; else NAME, or NULL if there is none. */
+const tw_column *tw_table_find_codes(const tw_table *table, const char *name);
+
 #endif

@@ -1,6 +1,7 @@
 #include "io/wide_alters.h"
 
 #include "data/compute.h"
+#include "io/value_labels.h"
 
 typedef struct {
     tw_arena *arena;
@@ -76,6 +77,20 @@ static tw_type common_type(const stacker *s, const size_t *columns)
     return has[TW_LOGICAL] && !has[TW_INTEGER] ? TW_LOGICAL : TW_INTEGER;
 }
 
+/* Where only some of the columns took their value labels, a label and its code would become two levels. */
+static void unify_labels(const stacker *s, size_t *columns)
+{
+    bool codes = false;
+    for (size_t k = 0; k < s->count; k++) {
+        const tw_column *column = &s->egos->columns[columns[s->slot_of[k]]];
+        codes |= column->type != TW_TEXT && !tw_cell_is_missing(column, (size_t)s->owners[k]);
+    }
+    for (size_t slot = 0; codes && slot < s->slots; slot++) {
+        const tw_column *all = s->egos->columns;
+        columns[slot] = (size_t)(tw_table_find_codes(s->egos, all[columns[slot]].name) - all);
+    }
+}
+
 static tw_status stack(const stacker *s, const char *name, const size_t *columns, tw_table *alters)
 {
     TW_CHECK(tw_table_add_headings(alters, &(tw_heading){name, common_type(s, columns)}, 1));
@@ -114,6 +129,7 @@ tw_status tw_wide_alters_take(tw_arena *arena, const tw_manifest *manifest, tw_r
     const size_t full = find_partners(&s, items.count);
     TW_CHECK(tw_table_new(arena, "alters", s.count, &table));
     for (size_t a = 0; a < items.count; a++) {
+        unify_labels(&s, s.columns + a * s.slots);
         TW_CHECK(stack(&s, items.items[a].name, s.columns + a * s.slots, table));
     }
     TW_CHECK(tw_table_new(arena, s.egos->name, s.egos->rows, &rest));

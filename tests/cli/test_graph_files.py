@@ -263,3 +263,10 @@ def test_an_export_that_would_mislead_or_destroy_is_refused(tiewise):
     assert sorted(path.name for path in tiewise.folder.iterdir()) == ["t.csv"]
     source = with_rules(tiewise, write(tiewise, "g.net", "*Vertices 2"), "")
     assert "would overwrite" in tiewise.error("data", source, "--export", "g.net")
+
+
+def test_a_long_node_table_goes_with_graph_files(tiewise):
+    write(tiewise, "n.csv", "id,year,age\n1,1,5\n2,1,6\n1,2,6\n2,2,7\n")
+    write(tiewise, "g.dl", "dl n=2 nm=2 data: 0 1 0 0 0 0 1 0")
+    source = with_rules(tiewise, "g.dl#1, g.dl#2", "", "nodes: n.csv\nwave_column: year")
+    assert ties_of(tiewise, source) == "1>2 | 2>1"

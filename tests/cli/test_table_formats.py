@@ -290,3 +290,12 @@ def test_text_in_a_named_encoding(tiewise, encoding):
 def test_a_wrong_encoding_is_refused(tiewise, encoding, words):
     (tiewise.folder / "t.csv").write_bytes("from,to\nZoë,Ann\n".encode("cp1252"))
     assert words in tiewise.error("describe", "t.csv", "--encoding", encoding)
+
+
+def test_labelled_columns_that_belong_together_go_by_their_codes(tiewise):
+    scale = {1: "never", 2: "often"}
+    write_sav(tiewise.folder / "s.sav", [["id", "a", "b"], [1, 1, 2], [2, 2, 3]], {"a": scale, "b": scale})
+    tables = tiewise.json("describe", manifest(tiewise, "nodes: s.sav\nbehaviors: {drink: [a, b]}"))["tables"]
+    assert tables["behaviors"]["mean"] == [1.5, 2.5]
+    tables = tiewise.json("data", manifest(tiewise, "egos: s.sav\nalter_columns: {drink: [a, b]}"))["tables"]
+    assert tables["alters"]["drink"] == [1, 2, 2, 3]

@@ -252,9 +252,38 @@ static bool xlsx_cells(const char *bytes, size_t length)
     return accepted;
 }
 
+/* The first letter picks the format. Its capital reads the first network's values too. */
+static bool graph_file(const char *bytes, size_t length)
+{
+    static const char letters[] = "xgpdXGPD";
+    static const char *const names[] = {"g.graphml", "g.gml", "g.net", "g.dl"};
+    const size_t pick = length > 0 ? strcspn(letters, (const char[]){bytes[0], '\0'}) : strlen(letters);
+    const char *name = names[pick % TW_COUNT(names)];
+    char manifest[128];
+    if (pick == strlen(letters)) {
+        return false;
+    }
+    write_file(name, bytes + 1, length - 1);
+    if (pick < TW_COUNT(names)) {
+        (void)snprintf(manifest, sizeof manifest, "networks: {n: {files: [%s]}}", name);
+    } else {
+        (void)snprintf(manifest, sizeof manifest,
+                       "networks: {n: {files: [%s#1], tie_if: value > 0}}\ndyadic: {d: %s#1}", name, name);
+    }
+    tw_result *data = load(manifest);
+    const bool accepted = data != NULL;
+    tw_result_free(data);
+    return accepted;
+}
+
 const fuzz_target fuzz_targets[] = {
-    {"formula", formula}, {"manifest", manifest}, {"result", saved_result},
-    {"layout", layout},   {"xlsx", xlsx_cells},   {0},
+    {"formula", formula},
+    {"manifest", manifest},
+    {"result", saved_result},
+    {"layout", layout},
+    {"xlsx", xlsx_cells},
+    {"graph", graph_file},
+    {0},
 };
 
 void fuzz_begin(void)
