@@ -129,7 +129,7 @@ static tw_status bind_arguments(binding *b, const tw_expr *const *given, size_t 
         TW_CHECK(bind_argument(b, kinds[k], given[k], places[k]));
     }
     for (size_t k = 0; k < count; k++) {
-        if (*places[k] != b->factor->own || kinds[k] != TW_OWN_NETWORK) {
+        if (given[k] != NULL && (*places[k] != b->factor->own || kinds[k] != TW_OWN_NETWORK)) {
             tw_text_printf(&b->label, ".%s", given[k]->text);
         }
     }

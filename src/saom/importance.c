@@ -148,8 +148,8 @@ static tw_status add_tables(study *self, tw_result *result)
     static const char *const names[FIGURES] = {"share", "shift", "spread"};
     const tw_saom *model = self->model;
     const tw_panel *panel = &model->panel;
-    const char *variables[TW_MOST_EFFECTS];
-    const char *terms[TW_MOST_EFFECTS];
+    const char *variables[TW_MOST_EFFECTS] = {0};
+    const char *terms[TW_MOST_EFFECTS] = {0};
     tw_table *table = NULL;
     size_t count = 0;
     for (size_t k = 0; k < model->count; k++) {
