@@ -12,12 +12,7 @@ set_options <- function(call, entry, options) {
       refuse("There is no option ", name, " in R. The result holds its tables as data frames.")
     } else if (is.logical(value) && (option$value == "FOLDER" || name == "plot")) {
       kept <- c(kept, name[isTRUE(value)])
-    } else if (option$value == "FUNCTION") {
-      if (!is.function(value)) refuse(name, " takes a function of one argument.")
-      set_text(call, name, hold_step(call, name, value))
-    } else if (option$value == "STATES") {
-      set_text(call, name, as_path(value))
-    } else if (option$value %in% c("FILE", "FIT", "DATA", "FOLDER")) {
+    } else if (option$value %in% c("FILE", "FIT", "DATA", "FOLDER", "STATES", "FUNCTION")) {
       set_text(call, name, input_name(call, name, value, option))
     } else {
       set_value(call, name, value, option)
@@ -27,7 +22,9 @@ set_options <- function(call, entry, options) {
 }
 
 input_name <- function(call, name, value, option) {
-  if (is_path(value) || option$group == "files" || option$value == "FOLDER") {
+  if (option$value == "FUNCTION") {
+    hold_step(call, name, value)
+  } else if (any(is_path(value), option$group == "files", option$value %in% c("FOLDER", "STATES"))) {
     as_path(value)
   } else if (is_result(value)) {
     hold_result(call, name, stored(value))

@@ -57,7 +57,9 @@ spread <- function(arguments) {
   unname(do.call(c, c(list(list()), parts)))
 }
 
-name_result <- function(item, name) if (is_result(item) && nzchar(name)) structure(item, held_as = name) else item
+name_result <- function(item, name) {
+  if (is_result(item) && nzchar(name)) structure(item, held_as = name) else item
+}
 
 # Coefficients that come with names are put in the model's order.
 order_coef <- function(request) {

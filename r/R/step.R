@@ -4,7 +4,7 @@ step_parts <- c(now = 0L, people = 1L, parameters = 2L, counts = 3L, ties = 4L, 
 
 # Gives the name under which it is held.
 hold_step <- function(call, wanted, action) {
-  force(action)
+  if (!is.function(action)) refuse(wanted, " takes a function of one argument.")
   call$on_step <- function(pointer) {
     parts <- lapply(step_parts, function(part) structure(list(pointer, part), class = "tiewise_step_part"))
     action(structure(c(as.list(parts$now), parts[-1L]), class = "tiewise_step"))
@@ -21,7 +21,7 @@ hold_step <- function(call, wanted, action) {
   x
 }
 
-`$<-.tiewise_step` <- function(x, name, value) `[[<-`(x, name, value)
+`$<-.tiewise_step` <- `[[<-.tiewise_step` # nolint: object_name_linter.
 
 names.tiewise_step_part <- function(x) .Call(c_step_names, .subset2(x, 1L), .subset2(x, 2L))
 
@@ -52,4 +52,4 @@ step_name <- function(name) if (is_path(name)) utf8(name) else refuse("A part of
   x
 }
 
-`$<-.tiewise_step_part` <- function(x, name, value) `[[<-`(x, name, value)
+`$<-.tiewise_step_part` <- `[[<-.tiewise_step_part` # nolint: object_name_linter.

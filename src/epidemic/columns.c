@@ -152,7 +152,8 @@ tw_status tw_world_write(tw_world *world, size_t variable, const tw_column *colu
     }
     for (size_t row = 0; row < people->living_count; row++) {
         int32_t *held = &tw_person_at(people, people->living[row])->values[variable];
-        const bool renumbered = own->role == TW_EPI_ATTRIBUTE && codes[row] >= (int32_t)own->levels.count;
+        const bool renumbered = before.numbers != NULL && own->role == TW_EPI_ATTRIBUTE &&
+                                codes[row] >= (int32_t)own->levels.count;
         if (renumbered && before.numbers[row] == column->numbers[row]) {
             *held = codes[row];
         } else if (renumbered || *held != codes[row]) {

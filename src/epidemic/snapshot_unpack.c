@@ -100,10 +100,9 @@ static void fill_in(unpacking *self, size_t v, int32_t *codes)
     for (size_t row = 0; row < self->count; row++) {
         uint64_t bits = tw_key_join(self->keys[row], v);
         const size_t serial = (size_t)self->serials[row];
-        if (serial < model->nodes->rows && variable->levels.codes != NULL) {
-            codes[row] = variable->levels.codes[serial];
-        } else if (of_nodes) {
-            codes[row] = variable->levels.codes[tw_pick(&bits, model->nodes->rows)];
+        const bool arrived = serial >= model->nodes->rows;
+        if (variable->levels.codes != NULL && (of_nodes || !arrived)) {
+            codes[row] = variable->levels.codes[arrived ? tw_pick(&bits, model->nodes->rows) : serial];
         } else {
             codes[row] = variable->role == TW_EPI_CLOCK ? self->world->moment.time : 0;
         }

@@ -1,6 +1,7 @@
 """netsim's saved states and checkpoints."""
 
 import json
+import random
 import shutil
 import signal
 import subprocess
@@ -8,6 +9,7 @@ import time
 from statistics import fmean
 
 import pytest
+from checksums import signed
 from outbreaks import fit_network, rows_of, write_data
 
 MODEL = """
@@ -211,3 +213,28 @@ def test_a_state_and_a_checkpoint_of_the_first_format_still_open(tiewise, data_f
     kept = json.loads((tiewise.folder / "kept" / "checkpoint-1-1.json").read_text())["tables"]["counts"]
     runs = tiewise.json(*call, "--checkpoint", "kept")["tables"]["runs"]
     assert 1 < len(kept["num"]) < 40 and all(runs[name][: len(kept[name])] == kept[name] for name in kept)
+
+
+def test_wrong_numbers_under_a_right_checksum_are_refused_or_harmless(tiewise, data_folder):
+    shutil.copytree(data_folder / "snapshots", tiewise.folder, dirs_exist_ok=True)
+    call = ["netsim", "fit.json", "--model", "model.yaml", "--nsim", 1, "--nsteps", 40, "--seed", 1]
+    file = tiewise.folder / "kept" / "checkpoint-1-1.json"
+    text = file.read_text()
+    assert signed(json.loads(text)) == json.loads(text)
+    chance = random.Random(1)
+    statuses = []
+    for name, table in json.loads(text)["tables"].items():
+        for column, cells in table.items():
+            if cells and name != "parameters" and not isinstance(cells[0], str):
+                damaged = json.loads(text)
+                wrong = chance.choice([None, -1, 0, 1, 23, 1000, 10**12, cells[0]])
+                damaged["tables"][name][column][chance.randrange(len(cells))] = wrong
+                file.write_text(json.dumps(signed(damaged)))
+                done = tiewise.run(*call, "--checkpoint", "kept", status=None)
+                assert done.returncode == 0 or (done.returncode == 2 and file.name in done.stderr), (
+                    name,
+                    column,
+                    wrong,
+                )
+                statuses.append(done.returncode)
+    assert statuses.count(2) > 10
