@@ -128,6 +128,7 @@ Test(memory, a_failed_allocation_is_an_error_and_leaks_nothing)
         {"describe", DATA "panel", "--plot", "figure.svg", "--wave", "1"},
         {"stats", "ties.csv", "edges + nodefactor('d1') + nodecov(~log(weight))", "--nodes", "nodes.csv",
          "--blank-level", "d1"},
+        {"ergm", "samplike", "edges + For(~Symmetrize(~S(~degcor, ~1:k)), k=12)", "--method", "mple"},
         {"ergm", "flomarriage", "edges + nodecov('wealth') + kstar(2)", "--out", "fit.json"},
         {"gof", "fit.json", "--nsim", "20"},
         {"report", "fit.json", "--out", "report.html"},

@@ -98,7 +98,7 @@ static tw_status most_levels(tw_build *build, const variety *self, tw_node_range
 static tw_status finish(tw_build *build, const variety *self, const char *attribute, on_complete most)
 {
     const tw_frame frame = build->frame;
-    const bool range = self->values != NULL;
+    const bool range = most == widest;
     const bool twice = frame.directed && self->ends == TW_BOTH_ENDS && range;
     const char *whose = frame.first_mode > 0 || self->ends == TW_BOTH_ENDS ? "neighbours"
                         : self->ends == TW_TAIL                            ? "receivers"

@@ -324,16 +324,18 @@ static tw_status expand_subgraph(tw_build *build, tw_terms *out)
 
 typedef enum { WEAK, STRONG, UPPER, LOWER } symmetry;
 
-static tw_image symmetric_rule(const void *context, const tw_net *net, tw_node i, tw_node j)
+static tw_image triangle_rule(const void *context, const tw_net *net, tw_node i, tw_node j)
 {
-    const symmetry rule = *(const symmetry *)context;
-    const tw_node low = i < j ? i : j;
-    const tw_node high = i ^ j ^ low;
-    if (rule >= UPPER) {
-        return (tw_image){low, (i < j) == (rule == UPPER) ? high : low, false, true};
-    }
+    (void)net;
+    const bool kept = (i < j) == (*(const symmetry *)context == UPPER);
+    return kept ? (tw_image){i < j ? i : j, i < j ? j : i, false, true} : (tw_image){0};
+}
+
+static tw_image both_ways_rule(const void *context, const tw_net *net, tw_node i, tw_node j)
+{
+    const bool weak = *(const symmetry *)context == WEAK;
     const bool returned = tw_net_has(net, j, i);
-    return (tw_image){low, high, rule == WEAK && returned, rule == WEAK || returned};
+    return (tw_image){i < j ? i : j, i < j ? j : i, weak && returned, weak || returned};
 }
 
 static tw_status declare_symmetric(tw_build *build, const subnetwork *self, tw_term *term)
@@ -356,12 +358,13 @@ static tw_status expand_symmetric(tw_build *build, tw_terms *out)
     int choice = 0;
     TW_CHECK(tw_arg_choice(build, "rule", names, &choice));
     const symmetry rule = rules[choice];
-    subnetwork self = {
-        .recipe = {.rule = symmetric_rule, .self = &rules[choice], .reads_reverse = rule < UPPER},
-        .view = *build->view,
-        .prefix = tw_words(build, "Symmetrize(%s)", names[rule]),
-        .phrase = tw_words(build, ", taking two nodes as tied if %s", tied[rule]),
-        .declare = declare_symmetric};
+    subnetwork self = {.recipe = {.rule = rule < UPPER ? both_ways_rule : triangle_rule,
+                                  .self = &rules[choice],
+                                  .reads_reverse = rule < UPPER},
+                       .view = *build->view,
+                       .prefix = tw_words(build, "Symmetrize(%s)", names[rule]),
+                       .phrase = tw_words(build, ", taking two nodes as tied if %s", tied[rule]),
+                       .declare = declare_symmetric};
     self.view.frame.directed = false;
     return expand_on(build, self, out);
 }
