@@ -69,15 +69,18 @@ def test_a_degenerate_model_is_offered_a_taper(tiewise):
     assert '"Taper(~edges + triangle)"' in " ".join(message.split())
 
 
-def test_a_taper_is_tightened_until_it_holds(tiewise, tmp_path):
-    triangles = [(3 * k + a, 3 * k + b) for k in range(8) for a, b in ((0, 1), (0, 2), (1, 2))]
-    data = Network(60, [*triangles, *((k, k + 20) for k in range(24, 34))]).write(tmp_path / "data")
-    result = tiewise.json(
-        "ergm", data, "Taper(~edges + triangle)", "--no-loglik", *ROUGH, "--out", "fit.json"
-    )
-    assert result["values"]["converged"]
-    summary = tiewise.json("simulate", "fit.json", "--seed", 1)["tables"]["summary"]
-    assert summary["mean"][1] == pytest.approx(8, abs=0.7 * summary["sd"][1])
+def test_a_tightened_taper_is_that_of_half_the_r(tiewise, six, tmp_path):
+    tiewise("ergm", six[0], "Taper(~edges + triangle)", *ROUGH, "--out", "start.json")
+    start = json.loads((tmp_path / "start.json").read_text())
+    start["tables"]["coefficients"]["estimate"][2] = -4
+    (tmp_path / "start.json").write_text(json.dumps(start))
+    fits = [
+        tiewise.json("ergm", six[0], f"Taper(~edges + triangle{r})", *ROUGH, "--start", "start.json")
+        for r in ("", ", r=1")
+    ]
+    tightened, given = (fit["tables"]["coefficients"] for fit in fits)
+    assert tightened["estimate"] == pytest.approx([*given["estimate"][:2], -4])
+    assert tightened["std_error"][:2] == pytest.approx(given["std_error"][:2])
 
 
 @pytest.mark.parametrize(
