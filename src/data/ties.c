@@ -7,34 +7,45 @@ static uint64_t rank(tw_tie tie)
     return (uint64_t)tie.from << 32 | (uint64_t)tie.to;
 }
 
-/* One stable pass of a counting sort. */
-static void sort_by_end(tw_ties ties, bool by_from, size_t *starts, size_t size, tw_tie *sorted)
+/* With more places than this to write to, a pass would wait on memory for each tie. */
+enum { WIDEST_DIGIT = 11 };
+
+static size_t digit_of(tw_tie tie, int shift, int width)
 {
-    memset(starts, 0, (size + 1) * sizeof *starts);
-    for (size_t k = 0; k < ties.count; k++) {
-        starts[(by_from ? ties.items[k].from : ties.items[k].to) + 1]++;
+    return (size_t)(rank(tie) >> shift) & (((size_t)1 << width) - 1);
+}
+
+/* One stable pass of a counting sort. */
+static void sort_by_digit(const tw_tie *ties, size_t count, int shift, int width, tw_tie *sorted)
+{
+    size_t starts[(1 << WIDEST_DIGIT) + 1];
+    const size_t digits = (size_t)1 << width;
+    memset(starts, 0, (digits + 1) * sizeof *starts);
+    for (size_t k = 0; k < count; k++) {
+        starts[digit_of(ties[k], shift, width) + 1]++;
     }
-    for (size_t node = 1; node < size; node++) {
-        starts[node] += starts[node - 1];
+    for (size_t digit = 1; digit < digits; digit++) {
+        starts[digit] += starts[digit - 1];
     }
-    for (size_t k = 0; k < ties.count; k++) {
-        sorted[starts[by_from ? ties.items[k].from : ties.items[k].to]++] = ties.items[k];
+    for (size_t k = 0; k < count; k++) {
+        sorted[starts[digit_of(ties[k], shift, width)]++] = ties[k];
     }
 }
 
 static tw_status sort_in_place(tw_ties ties, size_t size)
 {
-    tw_status status = TW_OK;
     tw_arena scratch = {0};
-    size_t *starts = NULL;
-    tw_ties halfway = {.count = ties.count};
-    TW_TRY(TW_NEW(&scratch, starts, size + 1));
-    TW_TRY(TW_NEW(&scratch, halfway.items, ties.count));
-    sort_by_end(ties, false, starts, size, halfway.items);
-    sort_by_end(halfway, true, starts, size, ties.items);
-done:
+    tw_tie *lists[2] = {ties.items};
+    TW_CHECK(TW_NEW(&scratch, lists[1], ties.count));
+    const int bits = 64 - __builtin_clzll(size | 1);
+    const int passes = (bits + WIDEST_DIGIT - 1) / WIDEST_DIGIT; /* for each end, so all are an even number */
+    const int width = (bits + passes - 1) / passes;
+    for (int pass = 0; pass < 2 * passes; pass++) {
+        sort_by_digit(lists[pass % 2], ties.count, pass / passes * 32 + pass % passes * width, width,
+                      lists[1 - pass % 2]);
+    }
     tw_arena_free(&scratch);
-    return status;
+    return TW_OK;
 }
 
 tw_status tw_ties_sort(tw_ties *ties, tw_node size)
