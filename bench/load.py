@@ -1,4 +1,4 @@
-"""Loading an edge list with text ids, beside pandas' read_csv and factorize; and how that grows with the rows.
+"""Loading an edge list with text ids, beside pandas' read_csv and factorize; and how that scales.
 
 tiewise also sorts the nodes and the ties, merges repeats and checks the ids, which pandas does not.
 """

@@ -3,7 +3,7 @@
  * Everything is a call of a command, with the arguments and options of the tiewise program, that gives a
  * result of values, tables and notes. The command "help" lists the commands and their options as tables.
  *
- * The library keeps no global state and never prints or exits. Different handles may be used on different
+ * Calls share only a count of memory; none prints or exits. Different handles may be used on different
  * threads at once. Strings are UTF-8, and those passed in are copied unless a function says otherwise.
  * Numbers in text have a decimal point, whatever the locale. */
 #ifndef TIEWISE_TIEWISE_H

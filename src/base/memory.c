@@ -13,9 +13,11 @@ enum { STEP = 1 << 26, KILOBYTE = 1024 };
 /* The rest is for stacks, page tables and other libraries. */
 static const double USABLE = 0.97;
 
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): all calls share one memory
 static atomic_size_t held_bytes;
 static atomic_size_t cleared_bytes = STEP;
 static _Thread_local bool failed;
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 static FILE *open_in(const char *folder, const char *name)
 {

@@ -350,7 +350,7 @@ static tw_status add_nodes(drafter *d, const tw_imported *file)
                  needs_groups(file) ? "group_by: " : "# group_by: ", tw_imported_heading(file, file->group),
                  needs_groups(file) ? "  # the ids repeat\n" : "  # if these are independent groups\n");
     }
-    const char *heading = "alter_columns:\n";
+    const char *heading = "alter_columns:  # those that every partner has; the rest stay with the egos\n";
     for (size_t k = 0; egos && d->import->count == 1 && k < file->family_count; k++) {
         if (file->families[k].chosen) {
             tw_text_add(&d->text, heading);

@@ -35,7 +35,8 @@ CASES = {
     ),
     "nominations": (
         {"s.csv": "id,friend2,friend1,score1,score2 / 1,3,2,1,1 / 2,,1,2,2 / 3,,,2,3"},
-        f"nodes: s.csv / {network('s.csv', name='friend', layout='nominations', columns=['friend1', 'friend2'])}",
+        "nodes: s.csv / "
+        + network("s.csv", name="friend", layout="nominations", columns=["friend1", "friend2"]),
     ),
     "nominations within classes": (
         {"s.csv": "class,id,nom1,nom2 / a,1,2, / a,2,, / b,1,2, / b,2,1,"},
@@ -79,7 +80,8 @@ CASES = {
     ),
     "network canvas": (
         {
-            "a.csv": "nodeID,networkCanvasEgoUUID,networkCanvasUUID,close / 1,e7,n3,true / 2,e7,n4,false / 1,e8,n5,true",
+            "a.csv": "nodeID,networkCanvasEgoUUID,networkCanvasUUID,close / "
+            "1,e7,n3,true / 2,e7,n4,false / 1,e8,n5,true",
             "e.csv": "networkCanvasCaseID,networkCanvasEgoUUID,age / x,e7,31 / y,e8,40",
         },
         "egos: e.csv / id: networkCanvasEgoUUID / alters: a.csv",

@@ -15,8 +15,9 @@ SIENA = {
     "drink.dat": "1 2 / 3 3 / 2 9 / 4 1",
     "sex.dat": "1 / 2 / 2 / 1",
     "changes.txt": "1 2 / 1 2 / 1 1.25 1.75 2 / 1 1.5",
-    "data.yaml": "attributes: {drink: drink.dat, sex: sex.dat} / missing: {drink: [9]} / presence: changes.txt / "
-    "networks: {net: {files: [1.dat, 2.dat], layout: siena, missing: [9]}} / behaviors: {d: [drink1, drink2]}",
+    "data.yaml": "attributes: {drink: drink.dat, sex: sex.dat} / missing: {drink: [9]} / "
+    "presence: changes.txt / networks: {net: {files: [1.dat, 2.dat], layout: siena, missing: [9]}} / "
+    "behaviors: {d: [drink1, drink2]}",
 }
 LONG = {
     "long.csv": "year,id,sex,smoke / 10,a,F,2 / 9,a,F,1 / 9,b,,3 / 10,b,M,NA / 10,c,M,1",

@@ -60,8 +60,10 @@ static const char *const layouts[] = {
     "x",
 };
 
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): libFuzzer passes no context
 static char folder[4096];
 static tw_result *data_sets[TW_COUNT(settings)];
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 static void require(bool holds, const char *promise)
 {

@@ -24,7 +24,7 @@ static struct {
     bool every; /* else one allocation for each chain of its nearest callers */
     size_t tried, faults;
     uint64_t stacks[STACK_SLOTS];
-} sweep;
+} sweep; // NOLINT(cppcoreguidelines-avoid-non-const-global-variables): calloc passes no context
 
 static bool is_new_stack(void *const *frames, int depth)
 {
@@ -118,27 +118,30 @@ static void fail_each_allocation(const char *const *words)
     cr_expect_eq(tw_memory_held(), held, "%s leaks", words[0]);
 }
 
-#define DATA TW_SOURCE_DIR "/tests/data/"
+#define DATA(name) (TW_SOURCE_DIR "/tests/data/" name)
 
 /* TIEWISE_EVERY_ALLOCATION=1 fails them all, which takes minutes. */
 Test(memory, a_failed_allocation_is_an_error_and_leaks_nothing)
 {
     static const char *const calls[][MOST_WORDS] = {
-        {"describe", DATA "kinds"},
-        {"describe", DATA "panel", "--plot", "figure.svg", "--wave", "1"},
+        {"describe", DATA("kinds")},
+        {"describe", DATA("panel"), "--plot", "figure.svg", "--wave", "1"},
         {"stats", "ties.csv", "edges + nodefactor('d1') + nodecov(~log(weight))", "--nodes", "nodes.csv",
          "--blank-level", "d1"},
         {"ergm", "samplike", "edges + For(~Symmetrize(~S(~degcor, ~1:k)), k=12)", "--method", "mple"},
+        {"import", "full.csv", "matrix.csv", "clubs.csv", "member.csv", "--out", "draft.yaml"},
+        {"import", "wide.csv", "--out", "draft.yaml"},
+        {"data", "matrix.csv", "--nodes", "nodes.csv", "--drop-blank", "d1"},
         {"ergm", "flomarriage", "edges + nodecov('wealth') + kstar(2)", "--out", "fit.json"},
         {"gof", "fit.json", "--nsim", "20"},
         {"report", "fit.json", "--out", "report.html"},
-        {"table", "fit.json", DATA "saved/saom.json", "--format", "latex"},
-        {"simulate", DATA "saved/saom.json", "--nsim", "2"},
-        {"saom", DATA "tiny5.waves", "ties ~ density"},
-        {"meta", DATA "saved/each.json"},
+        {"table", "fit.json", DATA("saved/saom.json"), "--format", "latex"},
+        {"simulate", DATA("saved/saom.json"), "--nsim", "2"},
+        {"saom", DATA("tiny5.waves"), "ties ~ density"},
+        {"meta", DATA("saved/each.json")},
         {"check", "data.yaml", "edges + nodematch('sex')", "--target-stats", "3,1"},
-        {"netdx", DATA "dynamic/format1.json", "--nsim", "2", "--nsteps", "5"},
-        {"netsim", DATA "dynamic/format1.json", "--type", "SI", "--param", "inf.prob=0.5", "--param",
+        {"netdx", DATA("dynamic/format1.json"), "--nsim", "2", "--nsteps", "5"},
+        {"netsim", DATA("dynamic/format1.json"), "--type", "SI", "--param", "inf.prob=0.5", "--param",
          "inf.prob.g2=0.5", "--init", "i.num.g2=1", "--init", "i.num=2", "--nsteps", "5"},
     };
     fuzz_begin();
