@@ -7,15 +7,16 @@ nodes <- read.csv(arguments[2], tryLogical = FALSE)
 waves <- lapply(strsplit(arguments[3], ",")[[1]], read.csv)
 
 as_network <- function(ties, nodes) {
+  directed <- as.logical(arguments[4])
   first_mode <- if (is.null(nodes[["mode"]])) FALSE else sum(nodes[["mode"]] == 0)
-  net <- network.initialize(nrow(nodes), directed = as.logical(arguments[4]), bipartite = first_mode)
+  net <- network::network.initialize(nrow(nodes), directed = directed, bipartite = first_mode)
   ties <- ties[ties$from %in% nodes$id, ]
-  net <- add.edges(net, match(ties$from, nodes$id), match(ties$to, nodes$id))
+  net <- network::add.edges(net, match(ties$from, nodes$id), match(ties$to, nodes$id))
   if (anyNA(ties$value)) {
-    net <- set.edge.attribute(net, "na", is.na(ties$value))
+    net <- network::set.edge.attribute(net, "na", is.na(ties$value))
   }
   for (attribute in setdiff(names(nodes), "id")) {
-    net <- set.vertex.attribute(net, attribute, nodes[[attribute]])
+    net <- network::set.vertex.attribute(net, attribute, nodes[[attribute]])
   }
   net
 }
@@ -38,7 +39,8 @@ timed <- function(job, call) {
   invisible(value)
 }
 
-constraints <- as.formula(paste("~", if (length(arguments) > 6 && nzchar(arguments[7])) arguments[7] else "."))
+limits <- if (length(arguments) > 6 && nzchar(arguments[7])) arguments[7] else "."
+constraints <- as.formula(paste("~", limits))
 set.seed(as.integer(arguments[1]))
 fit <- timed("fit", estimate(as.formula(paste("net ~", arguments[5])), constraints = constraints))
 cat("loglik", format(logLik(fit), digits = 10), "\n")

@@ -47,8 +47,8 @@ predict.tiewise_fit <- function(object, ..., conditional = NULL) {
   as.data.frame(run_with("predict", c(list(object, ...), type)))
 }
 
-# A draw of several groups or transitions is a list of those, by name. Runs forward in time are panels, which come
-# run by run.
+# A draw of several groups or transitions is a list of those, by name. Runs forward in time are panels,
+# which come run by run.
 split_draws <- function(drawn, nsim, forward) {
   names <- drawn$tables$groups$name
   if (is.null(names)) {
@@ -72,7 +72,8 @@ simulate.tiewise_fit <- function(object, nsim = 1, seed = NULL, ..., output = c(
     panels <- run_with("simulate", c(given, panels = TRUE))$outputs$panels
     if (nsim == 1) list(panels) else lapply(panels$groups$name, group_of, x = panels)
   } else {
-    split_draws(run_with("simulate", c(given, networks = TRUE))$outputs$networks, nsim, !is.null(given[["steps"]]))
+    networks <- run_with("simulate", c(given, networks = TRUE))$outputs$networks
+    split_draws(networks, nsim, !is.null(given[["steps"]]))
   }
   if (nsim == 1) drawn[[1L]] else drawn
 }

@@ -39,6 +39,7 @@ static tw_status add_headings(tw_index *names, copy *copies, size_t count, int m
         bool typed;
     } *found = NULL;
     size_t capacity = 0;
+    TW_CHECK(TW_RESERVE(names->arena, found, capacity, 1));
     for (size_t p = 0; p < count; p++) {
         const tw_table *table = *table_of(&copies[p], mode);
         for (size_t c = 0, k = 0; c < table->count; c++) {
@@ -54,7 +55,7 @@ static tw_status add_headings(tw_index *names, copy *copies, size_t count, int m
             }
         }
     }
-    for (size_t k = 0; found != NULL && k < names->count; k++) {
+    for (size_t k = 0; k < names->count; k++) {
         TW_CHECK(tw_table_add_headings(whole, &found[k].heading, 1));
     }
     return TW_OK;

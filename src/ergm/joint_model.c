@@ -104,7 +104,7 @@ static tw_status sum_terms(tw_arena *arena, const tw_model *const *models, size_
     sum.highest = sum.lowest + sum.count;
     for (size_t p = 0; p < count; p++) {
         parts[p] = models[p]->terms[t];
-        if (p > 0 && parts[p].curve != NULL) {
+        if (p > 0 && parts[p - 1].curve != NULL) {
             parts[p - 1].curve->twin = parts[p].curve;
         }
         sum.reach = parts[p].reach < sum.reach ? parts[p].reach : sum.reach;

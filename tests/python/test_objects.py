@@ -207,7 +207,7 @@ def test_python_does_not_loop_over_ties(kind):
     assert lines_run(3000) < few + 300
 
 
-@pytest.mark.filterwarnings("ignore:friendship.csv")
+@pytest.mark.filterwarnings("ignore::tiewise.TiewiseWarning")
 def test_draws_of_groups_and_of_temporal_fits():
     fit = tiewise.tergm("samplk", "Form(~edges) + Persist(~edges)", estimate="CMLE")
     assert [list(draw) for draw in fit.simulate(2, seed=1)] == 2 * [["period1", "period2"]]
