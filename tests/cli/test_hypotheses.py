@@ -2,6 +2,7 @@ import math
 from statistics import fmean, stdev
 
 import pytest
+from exact_fits import moments
 from pytest import approx
 from small_ergms import SIX, Network, dot, fit, rows_of, solve
 
@@ -17,16 +18,16 @@ def score_chi2(deviations, covariance, own, tested):
 
 
 def enumerated_moments(network, terms, estimates):
-    """Over the dyads that are not missing."""
+    """The means and covariance over all networks, less those over the ones that agree with the data."""
     networks, _ = network.all_networks(terms, estimates)
-    if network.missing:
-        networks = [(ties, network.statistics(terms, ties - network.missing), p) for ties, _, p in networks]
+    zeros = [0] * len(terms)
+    _, means, covariance = moments([(s, p) for _, s, p in networks], zeros)
+    agreeing = [(s, p) for ties, s, p in networks if ties - network.missing == network.ties]
+    _, given, unknown = moments(agreeing, zeros)
     count = range(len(terms))
-    means = [sum(p * s[k] for _, s, p in networks) for k in count]
-    covariance = [
-        [sum(p * s[a] * s[b] for _, s, p in networks) - means[a] * means[b] for b in count] for a in count
+    return [means[k] - given[k] for k in count], [
+        [covariance[a][b] - unknown[a][b] for b in count] for a in count
     ]
-    return [mean - value for mean, value in zip(means, network.statistics(terms), strict=True)], covariance
 
 
 FIVE_MISSING = Network(5, [(0, 1), (0, 2), (1, 2), (0, 3)], missing=[(2, 4)])

@@ -7,9 +7,9 @@ from collections import Counter
 
 import pytest
 from ergm_checks import assert_close, assert_loglik, ergm
-from exact_fits import census, maximise, moments
+from exact_fits import census, maximise
 from pytest import approx
-from small_ergms import Network, dot, fit, rows_of, solve
+from small_ergms import Network, dot, fit, rows_of
 
 GAPS = Network(5, [(0, 1), (0, 2), (1, 2), (0, 3), (3, 4)], missing=[(1, 4), (1, 3)])
 TERMS = ["edges", "triangle"]
@@ -92,17 +92,6 @@ def test_checks_and_predictions_impute(tiewise):
     for dyad, row in zip(GAPS.dyads, predicted, strict=True):
         mean = expected(lambda ties, dyad=dyad: Network(5, ties).conditional(TERMS, estimates, dyad))
         assert row["probability"] == approx(mean, abs=0.025)
-
-
-def test_the_score_test_uses_the_observed_information(tiewise):
-    estimates = fit(tiewise, GAPS.write(tiewise.folder / "data"), "edges")
-    (_, given, unknown), (_, mean, covariance) = (moments(o, [*estimates, 0]) for o in outcomes(GAPS, TERMS))
-    score = [a - b for a, b in zip(given, mean, strict=True)]
-    information = [[covariance[a][b] - unknown[a][b] for b in range(2)] for a in range(2)]
-    tests = tiewise.json("test", "fit.json", "--score", "triangle", "--nsim", 20000, "--seed", 1)["tables"][
-        "tests"
-    ]
-    assert tests["chi2"][0] == approx(dot(score, solve(information, score)), abs=4.5 * tests["mc_error"][0])
 
 
 def test_fits_with_different_imputations_are_nested(tiewise):
