@@ -65,7 +65,8 @@ static void list_free_ties(tw_chain *chain)
     for (tw_node i = 0; i < net->frame.size; i++) {
         const tw_neighbours *list = tw_net_neighbours(net, TW_OUT, i);
         for (const tw_node *j = list->nodes; j < list->nodes + list->count; j++) {
-            if ((net->frame.directed || i < *j) && !tw_constraints_hold(chain->plan->model->constraints, i, *j)) {
+            if ((net->frame.directed || i < *j) &&
+                !tw_constraints_hold(chain->plan->model->constraints, i, *j)) {
                 *tie++ = (tw_tie){i, *j};
             }
         }
@@ -76,7 +77,8 @@ tw_status tw_chain_reseat(tw_chain *chain)
 {
     list_free_ties(chain);
     if (chain->by_openings) {
-        TW_CHECK(tw_openings_fill(&chain->arena, &chain->openings, &chain->plan->pairs.ends, &chain->limits, chain->net));
+        TW_CHECK(tw_openings_fill(&chain->arena, &chain->openings, &chain->plan->pairs.ends, &chain->limits,
+                                  chain->net));
     }
     return seat_in(chain, chain->slot_count);
 }
@@ -155,7 +157,8 @@ static double open_share(const tw_chain *chain, size_t kind)
     return open / fmax(pairs->kinds[kind].dyads, 1);
 }
 
-/* Where the number of ties is kept, the odds are only relative. This makes them about right for that number. */
+/* Where the number of ties is kept, the odds are only relative. This makes them about right for that number.
+ */
 static double find_intercept(const tw_chain *chain)
 {
     const tw_pairs *pairs = &chain->plan->pairs;
@@ -178,11 +181,13 @@ static void weigh_kinds(tw_chain *chain)
     double ties = 0;
     double dyads = 0;
     for (size_t kind = 0; kind < pairs->kind_count; kind++) {
-        chain->odds[kind].log_odds = pairs->kinds[kind].held ? -INFINITY
-                                                        : tw_log_odds(pairs->stride, chain->coefficients,
-                                                                      pairs->gains + kind * pairs->stride);
+        chain->odds[kind].log_odds =
+            pairs->kinds[kind].held
+                ? -INFINITY
+                : tw_log_odds(pairs->stride, chain->coefficients, pairs->gains + kind * pairs->stride);
     }
-    const double intercept = tw_constraints_keep_ties(chain->plan->model->constraints) ? find_intercept(chain) : 0;
+    const double intercept =
+        tw_constraints_keep_ties(chain->plan->model->constraints) ? find_intercept(chain) : 0;
     for (size_t kind = 0; kind < pairs->kind_count; kind++) {
         const double log_odds = chain->odds[kind].log_odds + intercept;
         /* The probability, not the odds: a dyad that is nearly always tied needs few proposals. */
@@ -271,8 +276,12 @@ tw_status tw_chain_retune(tw_chain *chain)
     for (int pass = 0; pass <= TUNING_PASSES; pass++) {
         reshare(chain->shares, chain->plan->channels, pass == 0 ? 0 : count, chances);
     }
+    const bool rewires = tw_chain_rewires(chain);
+    const double scale = 1 + (rewires ? chain->shares[TW_BY_ODDS] : 0);
     double sum = 0;
     for (int c = 0; c < TW_CHANNELS; c++) {
+        /* A pivot has few two-paths of its own, so it does better with twice the share by odds. */
+        chain->shares[c] *= (rewires && c == TW_BY_ODDS ? 2 : 1) / scale;
         sum += chain->shares[c];
         chain->thresholds[c] = (uint32_t)(sum * 0x1p31);
     }

@@ -70,7 +70,7 @@ typedef struct {
     size_t tie_capacity, seat_capacity;
 
     double *coefficients;
-    double *finite; /* the dyad-dependent coefficients, by `places`, with huge ones for infinities */
+    double *finite;      /* the dyad-dependent coefficients, by `places`, with huge ones for infinities */
     double *pair_finite; /* the same for all of them, in the model's order */
     tw_kind_odds *odds;
     tw_alias *kind_picks;
@@ -104,7 +104,8 @@ typedef struct {
 } tw_chain;
 
 /* Of one network. `observed` gets the statistics of the view, which may differ from those at the start. */
-tw_status tw_plan_new(tw_arena *arena, const tw_model *model, tw_run *run, tw_plan *plan, const double **observed);
+tw_status tw_plan_new(tw_arena *arena, const tw_model *model, tw_run *run, tw_plan *plan,
+                      const double **observed);
 
 /* At the start, with no coefficients yet. */
 tw_status tw_chain_new(const tw_plan *plan, tw_rng rng, tw_chain **out);
@@ -125,6 +126,11 @@ size_t tw_ring_size(const tw_plan *plan, int64_t ties, double by_odds);
 
 /* TW_NO_ESTIMATE once there are more than most_ties. */
 tw_status tw_chain_advance(tw_chain *chain, int64_t steps, int64_t most_ties);
+
+TW_INLINE bool tw_chain_rewires(const tw_chain *chain)
+{
+    return chain->limits.keeps_degrees[TW_OUT] || chain->limits.keeps_degrees[TW_IN];
+}
 
 /* At most TW_MOST_STEPS steps of a chain that keeps degrees. */
 tw_status tw_chain_rewire(tw_chain *chain, size_t steps);

@@ -1,12 +1,13 @@
 /* Longer moves, for networks that a chain's own steps cannot reach.
  *
- * Two networks within the same bounds differ by trails whose dyads are dropped and added in turn, and changing
- * one trail at a time stays within the bounds. So a trail walks from any node, dropping and adding, until the
- * network is allowed again. Walked backwards it passes through the same networks, which gives the Hastings
- * ratio. It may also jump to another node, since quotas and a kept number of ties can call for several trails
- * at once.
+ * Two networks within the same bounds differ by trails whose dyads are dropped and added in turn, and
+ * changing one trail at a time stays within the bounds. So a trail walks from any node, dropping and adding,
+ * until the network is allowed again. Walked backwards it passes through the same networks, which gives the
+ * Hastings ratio. It may also jump to another node, since quotas and a kept number of ties can call for
+ * several trails at once.
  *
- * With directed degrees and nothing else, it is enough to reverse 3-cycles (Rao, Jana and Bandyopadhyay 1996). */
+ * With directed degrees and nothing else, it is enough to reverse 3-cycles (Rao, Jana and Bandyopadhyay
+ * 1996). */
 #include "ergm/chain_gains.h"
 
 enum { LONGEST_TRAIL = 40, FEWEST_DETOURS = 8, STEPS_A_JUMP = 4, STEPS_A_TRAIL = 16 };
@@ -130,7 +131,7 @@ static bool is_allowed(const tw_chain *chain, const trail *path)
 {
     const tw_constraints *limits = &chain->limits;
     const tw_net *net = chain->net;
-    bool allowed = limits->keeps_ties ? path->count % 2 == 0 : true;
+    bool allowed = !limits->keeps_ties || path->count % 2 == 0;
     for (int k = path->count; allowed && k-- > 0;) {
         const tw_tie dyad = dyad_of(&path->legs[k]);
         for (int side = TW_OUT; side <= TW_IN; side++) {
@@ -149,12 +150,13 @@ static bool next_leg(tw_chain *chain, const trail *path, leg *out)
 {
     const tw_constraints *limits = &chain->limits;
     const leg *before = path->count > 0 ? &path->legs[path->count - 1] : NULL;
-    const bool jumps = limits->quota_count > 0 ||
-                       (limits->keeps_ties && !limits->keeps_degrees[TW_OUT] && !limits->keeps_degrees[TW_IN]);
+    const bool jumps = limits->quota_count > 0 || (limits->keeps_ties && !tw_chain_rewires(chain));
     uint64_t bits = tw_rng_bits(&chain->rng);
     out->jumped = before == NULL || (jumps && tw_pick(&bits, STEPS_A_JUMP) == 0);
     out->tip = out->jumped ? any_end(chain) : far_end(before);
-    out->adds = limits->keeps_ties ? path->count % 2 == 1 : out->jumped ? tw_pick(&bits, 2) != 0 : !before->adds;
+    out->adds = limits->keeps_ties ? path->count % 2 == 1
+                : out->jumped      ? tw_pick(&bits, 2) != 0
+                                   : !before->adds;
     if (!out->adds) {
         out->partner = any_partner(chain, out->tip, out->jumped ? -1 : before->tip.node);
     } else if (may_close(chain, path->legs[0].tip, out->tip, path->count) && tw_pick(&bits, 2) == 0) {
@@ -230,8 +232,7 @@ tw_status tw_chain_detour(tw_chain *chain)
     for (size_t left = tries(chain, chain->trails); left > 0; left--) {
         TW_CHECK(walk_trail(chain, &moved));
     }
-    const bool rewires = chain->limits.keeps_degrees[TW_OUT] || chain->limits.keeps_degrees[TW_IN];
-    return moved && !rewires ? tw_chain_reseat(chain) : TW_OK;
+    return moved && !tw_chain_rewires(chain) ? tw_chain_reseat(chain) : TW_OK;
 }
 
 /* The bounds on one side's degrees, unless they are kept. */
@@ -262,8 +263,8 @@ static bounds find_bounds(const tw_chain *chain, tw_side side)
     return found;
 }
 
-/* Toggles reach every network by way of the empty one if there are no floors, and of the full one if there are
- * no caps. They do too where each node's bounded ties are its own affair, and it has some slack. */
+/* Toggles reach every network by way of the empty one if there are no floors, and of the full one if there
+ * are no caps. They do too where each node's bounded ties are its own affair, and it has some slack. */
 static bool toggles_suffice(const tw_constraints *limits, const bounds sides[2])
 {
     bool capped = sides[TW_OUT].capped || sides[TW_IN].capped;

@@ -67,10 +67,11 @@ tw_status tw_chain_set_limits(tw_chain *chain)
     chain->limits = given != NULL ? *given : (tw_constraints){0};
     TW_CHECK(imply_caps(chain));
     chain->limited = chain->plan->model->constraints != NULL || chain->limits.most[TW_OUT] != NULL;
-    const bool rewires = chain->limits.keeps_degrees[TW_OUT] || chain->limits.keeps_degrees[TW_IN];
+    const bool rewires = tw_chain_rewires(chain);
     tw_chain_plan_detours(chain);
     if (chain->partners == NULL && (rewires || chain->trails > 0)) {
-        TW_CHECK(tw_partners_new(&chain->arena, &chain->plan->pairs, &chain->limits, chain->net, &chain->partners));
+        TW_CHECK(tw_partners_new(&chain->arena, &chain->plan->pairs, &chain->limits, chain->net,
+                                 &chain->partners));
     }
     chain->by_openings = !rewires && caps_bind(chain);
     if (chain->by_openings) {

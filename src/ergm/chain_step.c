@@ -324,7 +324,7 @@ STEPPER(move_directed, .directed = true, .general = true, .moving = true)
 
 static tw_status run_block(tw_chain *chain, size_t steps)
 {
-    if (chain->limits.keeps_degrees[TW_OUT] || chain->limits.keeps_degrees[TW_IN]) {
+    if (tw_chain_rewires(chain)) {
         return tw_chain_rewire(chain, steps);
     }
     if (chain->limits.keeps_ties) {

@@ -352,8 +352,9 @@ double tw_dyad_walk_size(const tw_dyad_walk *self)
 
 double tw_dyad_walk_grouped(const tw_dyad_walk *self)
 {
-    return self->holds->free_dyads != NULL ? 0
-                                           : self->peer_pairs / fmax(pow((double)self->classes.count, 2), 1);
+    return self->holds->free_dyads != NULL || self->classes.count == (size_t)self->net->frame.size
+               ? 0
+               : self->peer_pairs / fmax(pow((double)self->classes.count, 2), 1);
 }
 
 tw_status tw_dyad_walk_visit(tw_dyad_walk *self, const tw_net *missing, tw_dyad_visitor visit, void *context,

@@ -44,7 +44,7 @@ tw_status tw_dyad_walk_new(tw_arena *arena, const tw_model *model, const int *la
 tw_status tw_dyad_walk_start(tw_dyad_walk *self, const tw_net *net, const tw_classes **classes);
 /* About how many groups there will be. */
 double tw_dyad_walk_size(const tw_dyad_walk *self);
-/* The share of the pairs of classes that it will look at. */
+/* The share of the pairs of classes that it will group dyads by. */
 double tw_dyad_walk_grouped(const tw_dyad_walk *self);
 /* Goes by the class of the example's first end: its near dyads one by one, then one group of the rest for
  * each class of second end. `missing` and `run` may be NULL. */

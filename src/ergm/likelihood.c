@@ -113,7 +113,10 @@ tw_status tw_ergm_loglik(tw_arena *arena, tw_simulator *simulator, tw_reference 
     for (size_t leg = 0; leg < count; leg++) {
         tw_estimate gain;
         legs[leg].least_error = (error > 0 ? error : least_error) / sqrt((double)count);
-        legs[leg].error_a_root = (error > 0 ? 0 : 0.02) / sqrt((double)count);
+        /* Variances add as the legs' gains do. But a leg along which the networks fill up can understate its
+         * error, so a margin is kept where that may happen. */
+        legs[leg].error_a_root = (error > 0 ? 0 : 0.02) /
+                                 (tw_constraints_keep_ties(reference.constraints) ? 1 : sqrt((double)count));
         simulator->most_ties +=
             from_zero(reference) && leg == 1 ? 10 * simulator->most_ties + ROOM_AT_ZERO : 0;
         TW_CHECK(run_leg(simulator, reference, &legs[leg], &gain));

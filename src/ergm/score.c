@@ -137,7 +137,7 @@ TW_VECTORISED static void score_batch(tw_scorer *self)
     waiting->count = 0;
 }
 
-static void add_single(tw_scorer *self, size_t kind, const tw_dyad_group *group)
+TW_INLINE void add_single(tw_scorer *self, size_t kind, const tw_dyad_group *group)
 {
     batch *waiting = &self->waiting;
     const size_t d = waiting->count++;
@@ -200,6 +200,18 @@ static void add_distant(tw_scorer *self, int32_t senders, int32_t receivers, con
     }
 }
 
+/* For a walk that groups no dyads. */
+static inline tw_status add_dyad(void *context, const tw_dyad_group *group)
+{
+    tw_scorer *self = context;
+    const tw_pairs *pairs = &self->plan->pairs;
+    const size_t kind = tw_pairs_kind(pairs, group->example.from, group->example.to);
+    if (!group->fixed && !pairs->kinds[kind].held) {
+        add_single(self, kind, group);
+    }
+    return TW_OK;
+}
+
 static tw_status add_group(void *context, const tw_dyad_group *group)
 {
     tw_scorer *self = context;
@@ -220,10 +232,7 @@ static tw_status add_group(void *context, const tw_dyad_group *group)
                  : TW_NO_MEMORY);
     self->near[self->near_count++] = (near_dyad){(uint32_t)kind, (uint32_t)self->last_near[receivers]};
     self->last_near[receivers] = self->near_count;
-    if (!group->fixed && !pairs->kinds[kind].held) {
-        add_single(self, kind, group);
-    }
-    return TW_OK;
+    return add_dyad(self, group);
 }
 
 tw_status tw_scorer_score(tw_scorer *self, const tw_chain *chain, double *out)
@@ -233,7 +242,8 @@ tw_status tw_scorer_score(tw_scorer *self, const tw_chain *chain, double *out)
     memset(self->score, 0, pairs->stride * sizeof *self->score);
     memset(self->residuals, 0, pairs->kind_count * sizeof *self->residuals);
     TW_CHECK(take_network(self, chain->net));
-    TW_CHECK(tw_dyad_walk_visit(self->walk, NULL, add_group, self, NULL));
+    const bool alone = self->classes->count == (size_t)chain->net->frame.size;
+    TW_CHECK(tw_dyad_walk_visit(self->walk, NULL, alone ? add_dyad : add_group, self, NULL));
     score_batch(self);
     for (size_t kind = 0; kind < pairs->kind_count; kind++) {
         for (size_t k = 0; k < pairs->stride; k++) {

@@ -9,9 +9,10 @@ bool tw_controls_promise(const tw_simulator *simulator, double slowness)
     return simulator->control_cost > 0 && slowness < 7 * (double)simulator->sweep;
 }
 
-int64_t tw_control_spacing(const tw_simulator *simulator)
+int64_t tw_control_spacing(const tw_simulator *simulator, double slowness)
 {
-    return simulator->sweep * (int64_t)ceil(simulator->control_cost / 3);
+    const double enough = slowness > 0 ? fmax(round(1.4 * slowness / (double)simulator->sweep), 1) : INFINITY;
+    return simulator->sweep * (int64_t)fmin(ceil(simulator->control_cost / 3), enough);
 }
 
 double tw_control_overhead(const tw_simulator *simulator, int64_t spacing)

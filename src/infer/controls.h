@@ -8,8 +8,9 @@
  * phase transition, where the controls explain little. */
 bool tw_controls_promise(const tw_simulator *simulator, double slowness);
 
-/* Steps from one look at the controls to the next. */
-int64_t tw_control_spacing(const tw_simulator *simulator);
+/* Steps from one look at the controls to the next: more where they are dear, but no more than it takes to
+ * make the looks nearly independent. The slowness is 0 if it is not known. */
+int64_t tw_control_spacing(const tw_simulator *simulator, double slowness);
 
 /* The time that a step takes with controls, over that without. */
 double tw_control_overhead(const tw_simulator *simulator, int64_t spacing);

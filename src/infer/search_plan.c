@@ -21,7 +21,11 @@ void tw_search_learn_slowness(tw_search *self, const tw_round *round)
     self->slowest = 0;
     for (size_t k = 0; k < self->fit->count; k++) {
         const bool estimated = self->fit->roles[k] == TW_ESTIMATED;
-        const double seen = estimated ? tw_mixing_steps(&round->draws, &round->mixing[k]) : 0;
+        double seen = estimated ? tw_mixing_steps(&round->draws, &round->mixing[k]) : 0;
+        /* Draws that are nearly independent show only that mixing is no slower than their spacing. */
+        if (round->noise != NULL && seen < 1.5 * (double)round->draws.spacing) {
+            seen = fmin(seen, fmax(self->slowness[k], (double)self->simulator->sweep));
+        }
         self->slowness[k] += weight * (seen - self->slowness[k]);
         self->slowest = fmax(self->slowest, self->slowness[k]);
     }
@@ -57,7 +61,9 @@ static double chance_to_pass(const tw_search *self, double scale, double steps)
 static double plan_check(const tw_search *self, double least_growth, double *check)
 {
     const double overhead =
-        self->gain > 1 ? tw_control_overhead(self->simulator, tw_control_spacing(self->simulator)) : 1;
+        self->gain > 1
+            ? tw_control_overhead(self->simulator, tw_control_spacing(self->simulator, self->slowest))
+            : 1;
     const double pool_cost = self->pool.steps / self->gain * overhead;
     const double least_check = *check;
     double best_cost = INFINITY;
@@ -180,7 +186,8 @@ static tw_status draw_given(tw_search *self, tw_round *round, size_t fewest_draw
     const double sweep = (double)simulator->sweep;
     const bool with_controls = self->phase == TW_REFINING && self->given_gain > 1 &&
                                tw_controls_promise(simulator, self->given_slowest);
-    const double closest = with_controls ? (double)tw_control_spacing(simulator) : sweep / 2;
+    const double closest =
+        with_controls ? (double)tw_control_spacing(simulator, self->given_slowest) : sweep / 2;
     const double steps =
         self->steps * self->given_share *
         sqrt((self->phase == TW_REFINING ? self->gain : 1) / (with_controls ? self->given_gain : 1));
@@ -216,7 +223,8 @@ tw_status tw_search_draw(tw_search *self, tw_round *round, const double **runawa
     const bool tops_up = self->phase == TW_REFINING && tw_search_anchor(self)->noise != NULL;
     const double fewest_draws = (tops_up ? 8 : 16) * TW_CHAINS + 8 * (double)self->fit->count;
     const bool with_controls = self->phase == TW_REFINING && self->gain > 1;
-    const double closest = with_controls ? (double)tw_control_spacing(self->simulator) : sweep / 2;
+    const double closest =
+        with_controls ? (double)tw_control_spacing(self->simulator, self->slowest) : sweep / 2;
     const double spacing = ceil(fmax(closest, self->steps / most_draws(self, fewest_draws)));
     const double burn_in = fmax(self->slowest, 2 * sweep) * (0.5 + log1p(2 * self->jump));
     tw_sample sample = {.simulator = self->simulator,

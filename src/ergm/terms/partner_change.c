@@ -125,6 +125,27 @@ TW_INLINE void walk_tied_pairs(walk *w, double sign)
     }
 }
 
+/* Rows of one mode have bits only in the words that cover the other. */
+TW_INLINE double raise_within_mode(const walk *w, tw_node end, const tw_neighbours *others)
+{
+    const tw_net *net = w->toggle->net;
+    const size_t first = w->type == TW_FIRST_PAIR ? (size_t)net->frame.first_mode / 64 : 0;
+    const size_t last =
+        (size_t)((w->type == TW_FIRST_PAIR ? net->frame.size : net->frame.first_mode) - 1) / 64;
+    const uint64_t *own = tw_net_row(net, TW_OUT, end);
+    double total = 0;
+    for (const tw_node *other = others->nodes; other < others->nodes + others->count; other++) {
+        const uint64_t *row = tw_net_row(net, TW_OUT, *other);
+        int count = -w->toggle->present;
+        for (size_t word = first; word <= last; word++) {
+            count += __builtin_popcountll(own[word] & row[word]);
+            TW_KEEP_SCALAR;
+        }
+        total += *other != end ? w->sum->steps[count] : 0;
+    }
+    return total;
+}
+
 /* Pairs `end` with each other node on that side of the new partner. */
 TW_INLINE void raise_across(walk *w, tw_node end, bool end_is_first, tw_side side, tw_node partner,
                             double times)
@@ -145,6 +166,10 @@ TW_INLINE void raise_across(walk *w, tw_node end, bool end_is_first, tw_side sid
                     ->steps[(unsigned)__builtin_popcountll(before & rows[(unsigned)__builtin_ctzll(others)])];
         }
         w->total += times * total;
+        return;
+    }
+    if ((w->type == TW_FIRST_PAIR || w->type == TW_SECOND_PAIR) && w->single && net->words > 1) {
+        w->total += times * raise_within_mode(w, end, list);
         return;
     }
     for (const tw_node *other = list->nodes; other < list->nodes + list->count; other++) {
