@@ -19,7 +19,8 @@ static tw_status check_network(const tw_data_options *options, const tw_data *da
 
 tw_status tw_request_no_data_options(const tw_request *request, bool but_wave, tw_error *err)
 {
-    static const char *const names[] = {"wave", "nodes", "encoding", "directed", "undirected", "network", "drop_blank", "blank_level"};
+    static const char *const names[] = {"wave",       "nodes",   "encoding",   "directed",
+                                        "undirected", "network", "drop_blank", "blank_level"};
     for (size_t k = but_wave; k < TW_COUNT(names); k++) {
         if (tw_request_given(request, names[k])) {
             return tw_fail(err, TW_BAD_INPUT, "%s is for DATA; a saved fit holds its own data. Leave it out.",
@@ -53,6 +54,9 @@ static tw_status treat_attribute(const tw_request *request, const char *attribut
         }
     }
     *data = whole->group_count > 0 ? whole : part;
+    if (blanks == 0) {
+        return TW_OK;
+    }
     if (drop) {
         tw_run_message(request->run, "Dropped %zu node%s whose '%s' is blank, and with them %zu tie%s.",
                        blanks, blanks == 1 ? "" : "s", attribute, ties, ties == 1 ? "" : "s");

@@ -252,3 +252,18 @@ def test_seventy_thousand_nodes_with_one_tie_or_none(tiewise):
         result = tiewise.json("describe", write(tiewise, "t.csv", text), "--nodes", nodes, "--undirected")
         assert result["values"]["dyads"] == 2449965000
         assert result["tables"]["waves"]["isolates"] == [isolates]
+
+
+@pytest.mark.parametrize("form", [str, "a-long-stem/{:012d}".format, "{:x}é".format])
+def test_thousands_of_ids_and_their_ties_come_out_sorted(tiewise, form):
+    draw = random.Random(1)
+    numbers = draw.sample(range(-50000, 50000), 5000)
+    pairs = {tuple(draw.sample(numbers, 2)) for _ in range(6000)}
+    rows = "".join(f"{form(a)},{form(b)}\n" for a, b in pairs)
+    (tiewise.folder / "t.csv").write_text(f"from,to\n{rows}", encoding="utf-8")
+    tables = tiewise.json("data", "t.csv", "--directed")["tables"]
+    order = sorted({end for pair in pairs for end in pair}, key=int if form is str else form)
+    assert tables["nodes"]["id"] == list(map(form, order))
+    place = {number: k + 1 for k, number in enumerate(order)}
+    ties = next(table for table in tables.values() if len(table.get("from", ())) == len(pairs))
+    assert list(zip(ties["from"], ties["to"], strict=True)) == sorted((place[a], place[b]) for a, b in pairs)
