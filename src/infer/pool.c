@@ -377,6 +377,15 @@ tw_status tw_pool_errors(const tw_pool *pool, double *coefficients, double *stat
     return TW_OK;
 }
 
+const tw_round *tw_pool_largest(const tw_pool *pool)
+{
+    const tw_round *round = pool->rounds[0];
+    for (size_t r = 1; r < pool->round_count; r++) {
+        round = pool->rounds[r]->useful_steps > round->useful_steps ? pool->rounds[r] : round;
+    }
+    return round;
+}
+
 /* Adds, for each standard error, its squared relative error from these draws' covariance. */
 static tw_status add_spread_variances(const tw_pool *pool, const tw_round *round, tw_arena *arena,
                                       double *out)
@@ -404,10 +413,7 @@ tw_status tw_pool_spread_slowness(const tw_pool *pool, double *out)
     tw_status status = TW_OK;
     tw_arena arena = {0};
     double *variances = NULL;
-    const tw_round *round = pool->rounds[0];
-    for (size_t r = 1; r < pool->round_count; r++) {
-        round = pool->rounds[r]->useful_steps > round->useful_steps ? pool->rounds[r] : round;
-    }
+    const tw_round *round = tw_pool_largest(pool);
     TW_TRY(TW_NEW(&arena, variances, pool->fit->count));
     TW_TRY(add_spread_variances(pool, round, &arena, variances));
     TW_TRY(round->given != NULL ? add_spread_variances(pool, round->given, &arena, variances) : TW_OK);

@@ -73,6 +73,9 @@ tw_pool_outcome tw_pool_solve(tw_pool *pool, double radius, double *coefficients
 /* The Monte Carlo errors of the solution just found: in each coefficient, and in each statistic's mean. */
 tw_status tw_pool_errors(const tw_pool *pool, double *coefficients, double *statistics);
 
+/* The round with the most useful steps. */
+const tw_round *tw_pool_largest(const tw_pool *pool);
+
 /* The largest squared relative Monte Carlo error of a standard error, times the steps behind it. */
 tw_status tw_pool_spread_slowness(const tw_pool *pool, double *out);
 

@@ -119,7 +119,9 @@ tw_status tw_search_plan_near(tw_search *self)
     /* The check's draws also bring the standard errors to about the precision of the coefficients. */
     double spread_slowness = 0;
     TW_CHECK(tw_pool_spread_slowness(pool, &spread_slowness));
-    const double for_spread = spread_slowness / pow(self->precision.mc_error, 2) - pool->plain_steps;
+    const double thinning = fmax((double)tw_pool_largest(pool)->draws.spacing / self->slowest, 1);
+    const double for_spread =
+        (spread_slowness / pow(self->precision.mc_error, 2) - pool->plain_steps) / thinning;
     double check = fmax(1.04 * tw_search_wanted_ess(self) * self->slowest,
                         fmin(for_spread, 10 * tw_search_wanted_ess(self) * self->slowest));
     double for_information = 0;
