@@ -4,9 +4,11 @@
 
 #include "base/algebra.h"
 
-bool tw_controls_promise(const tw_simulator *simulator, double slowness)
+bool tw_controls_promise(const tw_simulator *simulator, double slowness, double at_estimate)
 {
-    return simulator->control_cost > 0 && slowness < 7 * (double)simulator->sweep;
+    const double sweep = (double)simulator->sweep;
+    const bool affordable = at_estimate == 0 || simulator->control_cost * sweep < 5 * at_estimate;
+    return simulator->control_cost > 0 && slowness < 7 * sweep && affordable;
 }
 
 int64_t tw_control_spacing(const tw_simulator *simulator, double slowness)

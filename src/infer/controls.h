@@ -5,8 +5,9 @@
 #include "infer/draws.h"
 
 /* Whether to try them on chains that need that many steps for an effective draw. Slow chains are near a
- * phase transition, where the controls explain little. */
-bool tw_controls_promise(const tw_simulator *simulator, double slowness);
+ * phase transition, where the controls explain little. With quick ones, a few more draws cost less; that is
+ * judged by `at_estimate`, their slowness there, or 0 if it is unknown. */
+bool tw_controls_promise(const tw_simulator *simulator, double slowness, double at_estimate);
 
 /* Steps from one look at the controls to the next: more where they are dear, but no more than it takes to
  * make the looks nearly independent. The slowness is 0 if it is not known. */

@@ -106,7 +106,7 @@ tw_status tw_search_plan_near(tw_search *self)
     const size_t count = self->fit->count;
     TW_CHECK(tw_pool_errors(pool, self->fit->mc_errors, self->mean_errors));
     if (self->gain == 0) {
-        self->gain = tw_controls_promise(self->simulator, self->slowest) ? HOPED_GAIN : 1;
+        self->gain = tw_controls_promise(self->simulator, self->slowest, self->slowest) ? HOPED_GAIN : 1;
         self->given_gain = self->gain;
     }
     double shortfall = 0;
