@@ -5,6 +5,7 @@ import random
 import subprocess
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
@@ -75,10 +76,10 @@ FRIENDS = "edges + mutual + nodematch('sex') + gwesp(0.25, fixed=TRUE)"
 TURNOVER = f"Form(~{FRIENDS}) + Persist(~{FRIENDS})"
 
 
-def clubs(program: Path, folder: Path) -> Path:
-    nodes = [["id", "sex"], *people(120, random.Random(1))]
-    lay_out(folder, nodes, [[]], directed=False, second_mode=40)
-    return lay_out(folder, nodes, simulate(program, folder, CLUBS, "-2.6,0.4,2,-0.5"), False, second_mode=40)
+def clubs(members: int, count: int, coefficients: str, program: Path, folder: Path) -> Path:
+    nodes = [["id", "sex"], *people(members, random.Random(1))]
+    lay_out(folder, nodes, [[]], directed=False, second_mode=count)
+    return lay_out(folder, nodes, simulate(program, folder, CLUBS, coefficients), False, second_mode=count)
 
 
 def classrooms(program: Path, folder: Path) -> Path:
@@ -114,7 +115,8 @@ KINDS = [
     Kind("curved", mesa, f"{MESA} + gwesp(0.5)"),
     Kind("constrained", mesa, f"{MESA} + gwesp(0.5, fixed=TRUE)", constraints="bd(maxout=13)"),
     Kind("missing", lambda program, folder: mesa(program, folder, 0.1), f"{MESA} + gwesp(0.5, fixed=TRUE)"),
-    Kind("two-mode", clubs, CLUBS),
+    Kind("two-mode", partial(clubs, 120, 40, "-2.6,0.4,2,-0.5"), CLUBS),
+    Kind("two-mode-weak", partial(clubs, 300, 60, "-3,0.3,0.8,-0.1"), CLUBS),
     Kind("classrooms", classrooms, FRIENDS, directed=True),
     Kind("temporal", school_year, TURNOVER, directed=True, command="tergm"),
 ]
