@@ -202,7 +202,7 @@ static void start_point(const integration *job, point *self, double position)
 {
     const tw_simulator *simulator = job->simulator;
     const double slowness = job->path->spacing * pow(position, 6);
-    self->with_controls = tw_controls_promise(simulator, slowness);
+    self->with_controls = tw_controls_promise(simulator, slowness, job->path->spacing);
     self->look = self->with_controls ? tw_control_spacing(simulator, job->path->spacing) : simulator->sweep;
     self->draws = (tw_draws){
         .count = simulator->count, .chains = 1, .spacing = self->look, .values = self->draws.values};

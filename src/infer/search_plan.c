@@ -187,7 +187,7 @@ static tw_status draw_given(tw_search *self, tw_round *round, size_t fewest_draw
     tw_simulator *simulator = self->simulator->given;
     const double sweep = (double)simulator->sweep;
     const bool with_controls = self->phase == TW_REFINING && self->given_gain > 1 &&
-                               tw_controls_promise(simulator, self->given_slowest);
+                               tw_controls_promise(simulator, self->given_slowest, self->given_slowest);
     const double closest =
         with_controls ? (double)tw_control_spacing(simulator, self->given_slowest) : sweep / 2;
     const double steps =
