@@ -827,6 +827,7 @@ def meta(
     *arguments: Any,
     terms: Strings | None = None,
     max_std_error: float | None = None,
+    encoding: str | None = None,
     threads: int | None = None,
     plot: Path | bool | None = None,
     out: Path | None = None,
@@ -845,6 +846,7 @@ def meta(
 
     terms=LIST: The coefficients to combine and draw, by name. By default, all.
     max_std_error=SE: Leave out an estimate whose standard error is this or more. Default: 10.
+    encoding=NAME: The encoding of TABLE, such as windows-1252. By default, UTF-8.
     threads=N: The most threads to use. By default, one for each core.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
     out=FILE: Save the result.

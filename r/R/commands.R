@@ -126,7 +126,8 @@ select <- function(
 }
 
 meta <- function(
-  ..., terms = NULL, max_std_error = NULL, threads = NULL, plot = NULL, out = NULL, progress = NULL
+  ..., terms = NULL, max_std_error = NULL, encoding = NULL, threads = NULL, plot = NULL, out = NULL,
+  progress = NULL
 ) {
   invoke("meta", list(...), environment())
 }

@@ -14,6 +14,7 @@ static const double SMALLEST_ERROR = 1e-50;
 typedef struct {
     tw_strings terms;
     double max_std_error;
+    const char *encoding;
 } options;
 
 typedef struct {
@@ -265,6 +266,7 @@ static tw_status run_meta(const tw_request *request, tw_result *result, tw_error
     analysis a = {.input = &input, .given = request->options};
     term_list estimated = {0};
     term_list tested = {0};
+    request->run->encoding = a.given->encoding;
     TW_CHECK(tw_meta_input_read(request, &input, err));
     if (input.groups.index.count < 2) {
         return tw_fail(
@@ -291,6 +293,8 @@ static const tw_option OPTIONS[] = {
      .doc = "The coefficients to combine and draw, by name. By default, all."},
     {TW_FIELD(options, max_std_error), .type = TW_OPTION_REAL, .value = "SE", .initial = "10", .least = 1e-9,
      .most = 1e50, .doc = "Leave out an estimate whose standard error is this or more."},
+    {TW_FIELD(options, encoding), .type = TW_OPTION_STRING, .value = "NAME",
+     .doc = "The encoding of TABLE, such as windows-1252. By default, UTF-8."},
     {0},
 };
 

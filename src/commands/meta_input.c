@@ -77,7 +77,7 @@ static tw_status read_table(reader *r, const char *path)
         }
         const tw_status status = add_estimate(r, group, term, estimate);
         if (status == TW_BAD_INPUT) {
-            tw_error_prepend(r->err, "%s, line %zu: ", path, (size_t)sheet.rows[row].line);
+            tw_sheet_blame(&sheet, row, r->err);
         }
         TW_CHECK(status);
     }

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "commands/command.h"
 #include "data/blanks.h"
 #include "data/groups.h"
@@ -21,8 +23,10 @@ tw_status tw_request_no_data_options(const tw_request *request, bool but_wave, t
 {
     static const char *const names[] = {"wave",       "nodes",   "encoding",   "directed",
                                         "undirected", "network", "drop_blank", "blank_level"};
+    const bool reads_table =
+        tw_request_given(request, "param_table") || tw_request_given(request, "scenarios");
     for (size_t k = but_wave; k < TW_COUNT(names); k++) {
-        if (tw_request_given(request, names[k])) {
+        if (tw_request_given(request, names[k]) && !(reads_table && strcmp(names[k], "encoding") == 0)) {
             return tw_fail(err, TW_BAD_INPUT, "%s is for DATA; a saved fit holds its own data. Leave it out.",
                            tw_option_flag(&(tw_option){.name = names[k]}).text);
         }

@@ -88,12 +88,61 @@ static int order(const tw_column *a, size_t x, const tw_column *b, size_t y)
     return (a->numbers[x] > b->numbers[y]) - (a->numbers[x] < b->numbers[y]);
 }
 
+/* Whether some text is spelt as a number or logical value would be, or nothing is there to compare. */
+static bool could_be_equal(const tw_value *text, const tw_value *number)
+{
+    bool texts = false;
+    bool numbers = false;
+    for (size_t k = 0; k < text->count; k++) {
+        const char *cell = text->cells.texts[k];
+        if (cell != NULL && (tw_parse_number(cell, &(double){0}) || strcmp(cell, "TRUE") == 0 ||
+                             strcmp(cell, "FALSE") == 0)) {
+            return true;
+        }
+        texts |= cell != NULL;
+    }
+    for (size_t k = 0; k < number->count; k++) {
+        numbers |= !isnan(number->cells.numbers[k]);
+    }
+    return !texts || !numbers;
+}
+
+/* R compares text with a number as text. But a label and its code then never match, and nobody is told. */
+static tw_status check_comparable(tw_scope *scope, const tw_expr *expr, bool ordered, const tw_value *sides)
+{
+    const tw_value *text = &sides[tw_value_is_text(&sides[1])];
+    const tw_value *number = &sides[!tw_value_is_text(&sides[1])];
+    if (!tw_value_is_text(text) || !tw_value_is_numeric(number)) {
+        return TW_OK;
+    }
+    if (scope->lookup != NULL && text->expr != NULL && text->expr->kind == TW_EXPR_NAME) {
+        const char *name = NULL;
+        tw_value codes = {0};
+        TW_CHECK(tw_printf(scope->arena, &name, "%s_code", text->expr->text));
+        const tw_status found = scope->lookup(scope, name, &codes);
+        TW_CHECK(found != TW_BAD_INPUT ? found : TW_OK);
+        if (found == TW_OK && tw_value_is_numeric(&codes)) {
+            return tw_fail_at(
+                expr->span, scope->err,
+                "%.80s holds labels, not numbers. Use %.85s for its codes, or put a label in quotes.",
+                text->expr->text, name);
+        }
+    }
+    if (ordered) {
+        return tw_fail_at(expr->span, scope->err, "This asks whether text is more or less than a number.");
+    }
+    return could_be_equal(text, number)
+               ? TW_OK
+               : tw_fail_at(
+                     expr->span, scope->err,
+                     "This compares words with numbers, which are never equal. Compare a column of text "
+                     "with text in quotes, and a column of codes with a number.");
+}
+
 static tw_status compare(tw_scope *scope, const tw_expr *expr, const bool *holds, tw_value *sides,
                          tw_value *out)
 {
-    if (holds[0] != holds[2] && tw_value_is_text(&sides[0]) != tw_value_is_text(&sides[1])) {
-        return tw_fail_at(expr->span, scope->err, "This asks whether text is more or less than a number.");
-    }
+    TW_CHECK(check_comparable(scope, expr, holds[0] != holds[2], sides));
     tw_type type = TW_REAL;
     TW_CHECK(tw_value_unify(scope, sides, 2, &type));
     TW_CHECK(tw_value_new_like(scope, expr, TW_LOGICAL, sides, 2, out));
@@ -117,6 +166,7 @@ static tw_status among(tw_scope *scope, const tw_expr *expr, tw_value *sides, tw
 {
     tw_type type = TW_REAL;
     tw_index index = {.arena = scope->arena};
+    TW_CHECK(check_comparable(scope, expr, false, sides));
     TW_CHECK(tw_value_unify(scope, sides, 2, &type));
     for (int side = 0; side < 2; side++) {
         sides[side].cells.type = type;

@@ -131,3 +131,9 @@ bool tw_is_code(tw_words codes, const char *text)
     }
     return false;
 }
+
+size_t tw_id_length(const char *id)
+{
+    const size_t whole = strspn(id, digits);
+    return whole > 0 && strcmp(id + whole, ".0") == 0 ? whole : strlen(id);
+}

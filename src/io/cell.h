@@ -32,6 +32,9 @@ bool tw_is_number(const char *text);
 /* Blank, missing, logical or a number: something that is no name. */
 bool tw_is_value(const char *text);
 
+/* Without the .0 that pandas gives the whole numbers of a column that has blanks. */
+size_t tw_id_length(const char *id);
+
 /* Whether two texts look like ids of one series, as s07 and s12 do. */
 bool tw_same_series(const char *a, const char *b);
 

@@ -172,6 +172,11 @@ static tw_status account_for_unused(const tw_tie_reader *reader, const layout *l
                        "layout: nominations and their columns in a manifest.",
                        l->sheet->path, l->unused + 1, sample);
     }
+    if (l->sheet->source == TW_FROM_GRAPH) {
+        tw_run_message(reader->run, "%s: the ties' attribute '%s' and any others are not used.",
+                       l->sheet->path, tw_sheet_cell(l->sheet, 0, l->unused));
+        return TW_OK;
+    }
     tw_run_message(reader->run, "%s: %s; column %zu and any others are not used.", l->sheet->path,
                    l->value == TW_NOT_FOUND ? "each row is a tie" : "only the ids and the value are read",
                    l->unused + 1);
@@ -253,7 +258,8 @@ static tw_status read_row(const tw_tie_reader *reader, const layout *l, size_t r
                                    : tw_tie_state_of(reader, tw_sheet_cell(sheet, row, l->value));
     if (state > TW_TIE_ABSENT) {
         (void)tw_refuse_tie_code(sheet, row, l->value, err);
-        tw_error_append(err, " To count every row as a tie, take that column out.");
+        tw_error_append(
+            err, sheet->source == TW_FROM_GRAPH ? "" : " To count every row as a tie, take that column out.");
         return TW_BAD_INPUT;
     }
     TW_CHECK(l->type != TW_NOT_FOUND ? read_type(l, row, listing, err) : TW_OK);
@@ -291,6 +297,8 @@ tw_status tw_edge_list_read(const tw_tie_reader *reader, const tw_sheet *sheet, 
         }
         TW_TRY(read_row(reader, &l, row, out, err));
     }
+    TW_TRY(tw_roster_check_labels(reader->senders, sheet, l.from, err));
+    TW_TRY(tw_roster_check_labels(reader->receivers, sheet, l.to, err));
     TW_TRY(l.unused != TW_NOT_FOUND ? account_for_unused(reader, &l, err) : TW_OK);
 done:
     tw_arena_free(&scratch);

@@ -175,10 +175,12 @@ tw_status tw_graph_tie_sheet(const tw_graph_file *file, const tw_graph_ties *tie
 {
     lister l = {.ties = ties, .grid = {.text.arena = file->arena, .path = how->path, .err = file->err}};
     size_t doubled = 0;
+    size_t unvalued = 0;
     TW_CHECK(start_list(&l, how));
     for (size_t row = 1; row < ties->sheet.count; row++) {
         const tw_tie tie = ties->ends[row];
         const bool both_ways = goes_both_ways(ties, row);
+        unvalued += tw_sheet_cell(&ties->sheet, row, ties->value_column)[0] == '\0';
         if (!ties->mirrored || both_ways || how->both_ways || tie.from <= tie.to) {
             TW_CHECK(add_row(&l, row, l.ids[tie.from], l.ids[tie.to]));
         }
@@ -186,6 +188,12 @@ tw_status tw_graph_tie_sheet(const tw_graph_file *file, const tw_graph_ties *tie
             TW_CHECK(add_row(&l, row, l.ids[tie.to], l.ids[tie.from]));
             doubled += number_of(ties, row) != 0;
         }
+    }
+    /* igraph leaves out a value that is missing. */
+    if (unvalued > 0 && unvalued + 1 < ties->sheet.count && tw_format_of(file->path) < TW_FORMAT_PAJEK) {
+        tw_run_message(file->run, "%s: took %zu tie%s without a '%s' as having the value 1.", how->path,
+                       unvalued, unvalued == 1 ? "" : "s",
+                       tw_sheet_cell(&ties->sheet, 0, ties->value_column));
     }
     if (doubled > 0) {
         tw_run_message(file->run, "%s: took %zu undirected tie%s as going both ways.", how->path, doubled,

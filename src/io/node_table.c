@@ -274,6 +274,7 @@ tw_status tw_roster_read(tw_arena *arena, const char *path, const tw_roster_rule
     TW_TRY(rules->group_by != NULL ? find_scope(&r, rules->group_by, roster) : TW_OK);
     TW_TRY(TW_NEW(&r.scratch, ids, r.sheet.count));
     TW_TRY(index_ids(&r, roster, ids, err));
+    TW_TRY(tw_roster_check_labels(roster, &r.sheet, r.id, err));
     TW_TRY(tw_table_new(arena, "nodes", r.sheet.count - r.header, &table));
     TW_TRY(tw_table_copy_texts(table, r.names[r.id] != NULL ? r.names[r.id] : "id", ids));
     r.names[r.id] = NULL;

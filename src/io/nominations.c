@@ -127,6 +127,10 @@ tw_status tw_nominations_read(const tw_tie_reader *reader, const tw_sheet *sheet
     TW_TRY(TW_NEW(&scratch, s.rows, nodes));
     TW_TRY(TW_NEW(&scratch, s.complete, nodes));
     TW_TRY(find_columns(&scratch, &s, err));
+    TW_TRY(tw_roster_check_labels(reader->senders, sheet, s.id, err));
+    for (size_t k = 0; k < reader->rules.columns.count; k++) {
+        TW_TRY(tw_roster_check_labels(reader->receivers, sheet, s.columns[k], err));
+    }
     for (size_t row = 1; row < sheet->count; row++) {
         TW_TRY(read_row(&s, row, out, err));
     }

@@ -7,6 +7,7 @@
 #include "io/cell.h"
 #include "io/records.h"
 #include "io/twins.h"
+#include "io/value_labels.h"
 
 enum { MOST_IDS_COMPARED = 20000 };
 
@@ -92,6 +93,9 @@ tw_status tw_roster_node(tw_roster *roster, const char *id, const tw_sheet *shee
     const char *key = NULL;
     TW_CHECK(tw_roster_key(roster, id, sheet, row, &key, err));
     size_t number = tw_index_find(&roster->ids, key, strlen(key));
+    if (number == TW_NOT_FOUND && !roster->open) {
+        number = tw_index_find(&roster->ids, key, strlen(key) - strlen(id) + tw_id_length(id));
+    }
     if (number == TW_NOT_FOUND) {
         if (!roster->open) {
             return refuse_stranger(roster, id, sheet, row, err);
@@ -108,6 +112,30 @@ tw_status tw_roster_node(tw_roster *roster, const char *id, const tw_sheet *shee
         TW_CHECK(tw_index_add(&roster->ids, id, strlen(id), &number));
     }
     *out = (tw_node)number;
+    return TW_OK;
+}
+
+/* Stata's encode, and factors in R and pandas, number the names of each column afresh. */
+tw_status tw_roster_check_labels(tw_roster *roster, const tw_sheet *sheet, size_t column, tw_error *err)
+{
+    if (sheet->labels == NULL || sheet->labels[column] == NULL) {
+        return TW_OK;
+    }
+    TW_CHECK(roster->labels == NULL ? TW_NEW(roster->ids.arena, roster->labels, 1) : TW_OK);
+    roster->labels->codes.arena = roster->ids.arena;
+    for (size_t row = 1; row < sheet->count; row++) {
+        const char *id = tw_sheet_cell(sheet, row, column);
+        const char *label = tw_roster_has(roster, id) ? tw_value_label(sheet->labels[column], id) : NULL;
+        const char *known = tw_value_label(roster->labels, id);
+        if (label != NULL && known != NULL && strcmp(label, known) != 0) {
+            return tw_sheet_fail(
+                err, sheet, row,
+                "the id %s is labelled '%.60s' in '%s', but '%.60s' elsewhere. Save the ids as "
+                "text (in Stata, with decode), or give them one set of value labels.",
+                id, label, tw_sheet_cell(sheet, 0, column), known);
+        }
+        TW_CHECK(label != NULL && known == NULL ? tw_value_labels_add(roster->labels, id, label) : TW_OK);
+    }
     return TW_OK;
 }
 

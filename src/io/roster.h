@@ -16,6 +16,7 @@ typedef struct {
     /* Where ids repeat across groups: the column that every file then needs, to say which group it means. */
     const char *scope;
     tw_text key;
+    struct tw_value_labels *labels; /* that the files so far gave to its ids; or NULL */
 } tw_roster;
 
 /* A name with its files, columns or codes, and where a manifest gives it. */
@@ -60,6 +61,9 @@ bool tw_roster_has(const tw_roster *roster, const char *id);
 /* The node that a cell of the sheet's row names. An open roster adds it; any other refuses a stranger. */
 tw_status tw_roster_node(tw_roster *roster, const char *id, const tw_sheet *sheet, size_t row, tw_node *out,
                          tw_error *err);
+
+/* Refuses a column of ids in which a code has another value label than it had elsewhere. */
+tw_status tw_roster_check_labels(tw_roster *roster, const tw_sheet *sheet, size_t column, tw_error *err);
 
 /* Makes the table of a roster that has none. Ids met in edge lists are sorted, so that the order of the
  * rows does not matter; `places`, in the index's arena, then has each node's new number. Else it is NULL.

@@ -19,8 +19,20 @@ bool tw_marks_add(tw_marks *marks, const char *text, size_t row)
         marks->either = text;
         marks->either_row = row;
     }
+    if (point && comma && marks->typed == NULL && strchr(text, ',') != NULL) {
+        marks->typed = text;
+        marks->typed_row = row;
+    }
     marks->numbers += point || comma;
     return point || comma;
+}
+
+static tw_status refuse(const tw_sheet *sheet, size_t row, const char *text, tw_error *err)
+{
+    return tw_sheet_fail(err, sheet, row,
+                         "'%s' is ambiguous: its %s may mark decimals or thousands. Write numbers without "
+                         "separators of thousands, and with more or fewer than three decimals.",
+                         text, strchr(text, ',') != NULL ? "comma" : "point");
 }
 
 tw_status tw_marks_settle(const tw_marks *marks, const tw_marks *file, const tw_sheet *sheet, char *mark,
@@ -28,6 +40,9 @@ tw_status tw_marks_settle(const tw_marks *marks, const tw_marks *file, const tw_
 {
     *mark = marks->comma ? ',' : '.';
     /* A binary file's own numbers are spelled with a point, whatever has been typed as text beside them. */
+    if (sheet->source != TW_FROM_TEXT && marks->typed != NULL && !marks->comma) {
+        return refuse(sheet, marks->typed_row, marks->typed, err);
+    }
     const bool stored =
         sheet->source != TW_FROM_TEXT && marks->either != NULL && strchr(marks->either, ',') == NULL;
     if (stored ? !marks->comma : marks->point || marks->comma || marks->either == NULL) {
@@ -40,8 +55,5 @@ tw_status tw_marks_settle(const tw_marks *marks, const tw_marks *file, const tw_
         *mark = has_comma ? ',' : '.';
         return TW_OK;
     }
-    return tw_sheet_fail(err, sheet, marks->either_row,
-                         "'%s' is ambiguous: its %s may mark decimals or thousands. Write numbers without "
-                         "separators of thousands, and with more or fewer than three decimals.",
-                         marks->either, has_comma ? "comma" : "point");
+    return refuse(sheet, marks->either_row, marks->either, err);
 }

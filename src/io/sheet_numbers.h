@@ -10,6 +10,8 @@ typedef struct {
     bool point, comma;  /* some cell is a number under this mark alone */
     const char *either; /* a cell such as 1,234 that is a different number under each */
     size_t either_row;
+    const char *typed; /* such a cell with a comma, which no stored number has */
+    size_t typed_row;
 } tw_marks;
 
 /* Whether the cell is a number. */

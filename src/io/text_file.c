@@ -126,7 +126,7 @@ tw_status tw_text_file_decode(tw_arena *arena, const char *path, const char *enc
 {
     return read_text(
         arena, path, encoding,
-        " (in Excel, \"CSV UTF-8\"). Or, for a data set, name its encoding by --encoding or a "
+        " (in Excel, \"CSV UTF-8\"). Or name its encoding by --encoding or a "
         "manifest's encoding: Excel's plain CSV is often windows-1252, and its Unicode text UTF-16",
         text, length, err);
 }

@@ -63,7 +63,8 @@ tw_status tw_refuse_tie_code(const tw_sheet *sheet, size_t row, size_t column, t
                              "blanks are missing ties, give the network missing: [\"\"] in a manifest.",
                              column + 1);
     }
-    (void)tw_sheet_fail(err, sheet, row, "column %zu", column + 1);
+    (void)(sheet->source == TW_FROM_GRAPH ? tw_sheet_fail(err, sheet, row, "this tie")
+                                          : tw_sheet_fail(err, sheet, row, "column %zu", column + 1));
     return tw_explain_tie_code(text, err);
 }
 

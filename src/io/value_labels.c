@@ -28,6 +28,12 @@ tw_status tw_value_labels_add(tw_value_labels *set, const char *code, const char
     return tw_printf(set->codes.arena, &set->labels[number], "%s", label);
 }
 
+const char *tw_value_label(const tw_value_labels *set, const char *code)
+{
+    const size_t number = tw_index_find(&set->codes, code, strlen(code));
+    return number != TW_NOT_FOUND ? set->labels[number] : NULL;
+}
+
 typedef struct {
     size_t codes, labels; /* the distinct ones among rows that have a label */
     size_t example;       /* the first such row */
@@ -136,14 +142,23 @@ tw_status tw_value_labels_apply(tw_arena *scratch, const tw_sheet *sheet, const 
     return TW_OK;
 }
 
+static bool names_codes_of(const char *other, const char *name)
+{
+    static const char MARK[] = "_code";
+    size_t stem = 0;
+    while (name[stem] != '\0' && name[stem] == other[stem]) {
+        stem++;
+    }
+    return (name[stem] == '\0' || name[stem] == '.') && strncmp(other + stem, MARK, strlen(MARK)) == 0 &&
+           strcmp(other + stem + strlen(MARK), name + stem) == 0;
+}
+
 const tw_column *tw_table_find_codes(const tw_table *table, const char *name)
 {
     const tw_column *named = tw_table_find(table, name);
-    const size_t length = strlen(name);
     for (size_t c = 0; named != NULL && named->type == TW_TEXT && c < table->count; c++) {
         const tw_column *other = &table->columns[c];
-        if (other->type != TW_TEXT && strncmp(other->name, name, length) == 0 &&
-            strcmp(other->name + length, "_code") == 0) {
+        if (other->type != TW_TEXT && names_codes_of(other->name, name)) {
             return other;
         }
     }

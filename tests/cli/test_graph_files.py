@@ -98,7 +98,7 @@ REFUSED = [
     ("graphml", graphml('<node id="d"><data key="k"/></node>'), "'k' is not declared"),
     ("graphml", graphml(EDGE)[:-5], "line 5: this is not sound XML"),
     ("graphml", '<!DOCTYPE g [<!ENTITY a "aa">]><graphml>&a;</graphml>', "DOCTYPE"),
-    ("gml", f"graph [ {GML_NODES}\nedge [ source 5 target 7 value 2 ] ]", "line 2: column 3 holds '2'"),
+    ("gml", f"graph [ {GML_NODES}\nedge [ source 5 target 7 value 2 ] ]", "line 2: this tie holds '2'"),
     ("gml", f"graph [ {GML_NODES}", "cut short"),
     ("gml", "graph [ node [ id 1 label Ann Lee ] ]", "'Lee' is not a key"),
     ("gml", "graph [" + " a [" * 50000, "cut short"),
@@ -113,7 +113,7 @@ REFUSED = [
     ("dl", "dl nr=1500000 nc=1500000 data:", "summed over the networks"),
     ("paj", "*Network a\n*Vertices 2\n*Network b\n*Vertices 3", "read one network alone"),
     ("dl", "dl n=2 data:\n0 1\n1 0\n1", "line 4: there are more data"),
-    ("dl", "dl n=2 data:\n0 9\n1 0", "line 2: column 3 holds '9'"),
+    ("dl", "dl n=2 data:\n0 9\n1 0", "line 2: this tie holds '9'"),
     ("dl", "dl n=2 labels: Ann Lee, Bo data: 0 1 1 0", "3 labels for 2 rows"),
     ("dl", "dl n=2 format=el1 labels embedded data:\na b\nc a", "line 3: 'c' is one label more"),
     ("dl", "dl n=2 nm=2 format=el1 data:\n1 2", "after 1 of its 2"),
@@ -270,3 +270,11 @@ def test_a_long_node_table_goes_with_graph_files(tiewise):
     write(tiewise, "g.dl", "dl n=2 nm=2 data: 0 1 0 0 0 0 1 0")
     source = with_rules(tiewise, "g.dl#1, g.dl#2", "", "nodes: n.csv\nwave_column: year")
     assert ties_of(tiewise, source) == "1>2 | 2>1"
+
+
+def test_ties_without_the_value_that_others_have_are_counted(tiewise):
+    ties = "edge [ source 1 target 2 weight 1 sign -1 ] edge [ source 2 target 3 ]"
+    (tiewise.folder / "g.gml").write_text(f"graph [ node [ id 1 ] node [ id 2 ] node [ id 3 ] {ties} ]")
+    said = tiewise("describe", "g.gml").stderr
+    assert "took 1 tie without a 'weight' as having the value 1" in said
+    assert "attribute 'sign' and any others are not used" in said

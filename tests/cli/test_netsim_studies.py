@@ -108,12 +108,13 @@ def test_bands_and_outcomes_sum_up_the_runs(study):
 
 def test_a_table_gives_what_options_do_and_options_override_it(module_tiewise, netsim):
     (module_tiewise.folder / "table.csv").write_text(
-        "param,value,type,source\ninf.prob_2,0.1,numeric,a guess\n"
-        "rec.rate,0.9,numeric,\ninf.prob_1,0.5,numeric,\n"
+        "param,value,type,source\ninf.prob_2,0.1,numeric,Müller\n"
+        "rec.rate,0.9,numeric,\ninf.prob_1,0.5,numeric,\n",
+        encoding="cp1252",
     )
     rest = ["--type", "SIR", "--param", "rec.rate=1/20", "--init", "i.num=30", "--nsteps", 10]
     from_table, typed = (
-        netsim(*rest, "--param-table", "table.csv"),
+        netsim(*rest, "--param-table", "table.csv", "--encoding", "windows-1252"),
         netsim(*rest, "--param", "inf.prob=0.5,0.1"),
     )
     assert from_table["tables"] == typed["tables"]

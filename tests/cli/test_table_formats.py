@@ -299,3 +299,63 @@ def test_labelled_columns_that_belong_together_go_by_their_codes(tiewise):
     assert tables["behaviors"]["mean"] == [1.5, 2.5]
     tables = tiewise.json("data", manifest(tiewise, "egos: s.sav\nalter_columns: {drink: [a, b]}"))["tables"]
     assert tables["alters"]["drink"] == [1, 2, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("subset: sex == 2", "sex_code"),
+        ("subset: 2 != sex", "sex_code"),
+        ("subset: sex >= 2", "sex_code"),
+        ('derive: {girl: "sex %in% c(2)"}', "sex_code"),
+        ("subset: scale == 1", "scale_code"),
+        ("subset: sex_code == 'girl'", "never equal"),
+        ("networks: {f: {files: [t.sav], tie_if: close == 'best'}}", "never equal"),
+    ],
+)
+def test_a_label_is_never_compared_with_a_code(tiewise, line, words):
+    labels = {"sex": {1: "boy", 2: "girl"}, "scale": {1: "1 never", 2: "2"}}
+    write_sav(tiewise.folder / "s.sav", [["id", "sex", "scale"], [1, 1, 1], [2, 2, 2], [3, 2, 1]], labels)
+    write_sav(tiewise.folder / "t.sav", [["from", "to", "close"], [1, 2, 1]], {"close": {1: "best"}})
+    assert words in tiewise.error("describe", manifest(tiewise, f"nodes: s.sav\n{line}"))
+    kept = manifest(tiewise, "nodes: s.sav\nsubset: sex == 'girl' & sex_code == 2")
+    assert tiewise.json("data", kept)["tables"]["nodes"]["id"] == ["2", "3"]
+
+
+def test_ids_whose_codes_stand_for_different_people_are_refused(tiewise):
+    names, others = {1: "Al", 2: "Bo", 3: "Cy"}, {1: "Bo", 2: "Cy"}
+    ties = [["from", "to"], [1, 2], [3, 1]]
+    write_dta(tiewise.folder / "t.dta", ties, {"from": names, "to": others})
+    assert "row 2: the id 1 is labelled 'Bo' in 'to', but 'Al'" in tiewise.error("describe", "t.dta")
+    write_dta(tiewise.folder / "t.dta", ties, {"from": names, "to": names})
+    assert tiewise.json("describe", "t.dta")["tables"]["waves"]["ties"] == [2]
+    rows = [["id", "f1", "f2"], [1, 2, None], [2, None, None], [3, 1, None]]
+    write_dta(tiewise.folder / "s.dta", rows, {"id": names, "f1": others})
+    assert "labelled 'Cy' in 'f1'" in tiewise.error("describe", manifest(tiewise, SURVEY.format("s.dta", "")))
+
+
+def test_a_labelled_behaviour_of_a_long_table_goes_by_its_codes(tiewise):
+    rows = [["year", "id", "smoke"], [2019, 1, 1], [2019, 2, 2], [2020, 1, 2], [2020, 2, 2]]
+    write_sav(tiewise.folder / "s.sav", rows, {"smoke": {1: "never", 2: "often"}})
+    text = "nodes: s.sav\nwave_column: year\nbehaviors: {smoke: [smoke.2019, smoke.2020]}"
+    assert tiewise.json("describe", manifest(tiewise, text))["tables"]["behaviors"]["mean"] == [1.5, 2]
+
+
+def test_nominations_that_pandas_made_floats_name_the_same_people(tiewise):
+    (tiewise.folder / "s.csv").write_text("id,f1,f2\n101,102.0,999.0\n102,101.0,\n103,,\n")
+    survey = manifest(tiewise, SURVEY.format("s.csv", ", ignore: [999]"))
+    waves = tiewise.json("describe", survey)["tables"]["waves"]
+    assert (waves["ties"], waves["mutual"], waves["isolates"]) == ([2], [1], [1])
+
+
+@pytest.mark.parametrize("stored", [1.234, 2.5])
+def test_stored_numbers_do_not_tell_what_a_typed_comma_means(tiewise, stored):
+    save(tiewise, "n.xlsx", [["id", "x"], ["a", stored], ["b", "1,234"]])
+    assert "row 3: '1,234' is ambiguous" in tiewise.error("describe", manifest(tiewise, "nodes: n.xlsx"))
+
+
+def test_meta_takes_an_encoding(tiewise):
+    text = "group,term,estimate,se\n" + "".join(f"{g},âge,0.{g},0.2\n" for g in (1, 2, 3))
+    (tiewise.folder / "t.csv").write_bytes(text.encode("cp1252"))
+    assert "--encoding" in tiewise.error("meta", "t.csv")
+    assert "âge" in tiewise.text("meta", "t.csv", "--encoding", "windows-1252")
