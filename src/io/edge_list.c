@@ -183,6 +183,24 @@ static tw_status account_for_unused(const tw_tie_reader *reader, const layout *l
     return TW_OK;
 }
 
+/* A column that was only taken for the value may mean something else, such as whether the tie is returned. */
+static void account_for_zeros(const tw_tie_reader *reader, const layout *l)
+{
+    if (!l->header || l->value == TW_NOT_FOUND || l->verdicts != NULL || reader->rules.columns.count > 2) {
+        return;
+    }
+    const char *heading = tw_sheet_heading(l->sheet, l->short_header, l->value);
+    size_t zeros = 0;
+    for (size_t row = tw_is_one_of(heading, "value weight tie ") ? l->sheet->count : 1; row < l->sheet->count;
+         row++) {
+        zeros += tw_tie_state_of(reader, tw_sheet_cell(l->sheet, row, l->value)) == TW_TIE_ABSENT;
+    }
+    if (zeros > 0) {
+        tw_run_message(reader->run, "%s: took the column '%s' as the value, by which %zu row%s no tie.",
+                       l->sheet->path, heading, zeros, zeros == 1 ? " is" : "s are");
+    }
+}
+
 static size_t next_free(const tw_tie_reader *reader, const tw_sheet *sheet, size_t column)
 {
     while (tw_column_is_ruled(reader, sheet, column)) {
@@ -299,6 +317,7 @@ tw_status tw_edge_list_read(const tw_tie_reader *reader, const tw_sheet *sheet, 
     }
     TW_TRY(tw_roster_check_labels(reader->senders, sheet, l.from, err));
     TW_TRY(tw_roster_check_labels(reader->receivers, sheet, l.to, err));
+    account_for_zeros(reader, &l);
     TW_TRY(l.unused != TW_NOT_FOUND ? account_for_unused(reader, &l, err) : TW_OK);
 done:
     tw_arena_free(&scratch);

@@ -199,6 +199,21 @@ static tw_status sort_ids(tw_arena *scratch, const char **ids, size_t count, con
     return TW_OK;
 }
 
+/* Online forms put all of someone's choices in one cell. */
+static bool lists_ids(const tw_index *index, const char *id)
+{
+    size_t known = 0;
+    for (const char *part = id; *part != '\0'; part += strspn(part, ",; ")) {
+        const size_t length = strcspn(part, ",;");
+        if (part == id && part[length] == '\0') {
+            return false;
+        }
+        known += tw_index_find(index, part, length) != TW_NOT_FOUND;
+        part += length;
+    }
+    return known > 1;
+}
+
 tw_status tw_roster_finish(tw_arena *arena, tw_roster *roster, const char *source, const tw_node **places,
                            tw_error *err)
 {
@@ -220,6 +235,15 @@ tw_status tw_roster_finish(tw_arena *arena, tw_roster *roster, const char *sourc
     roster->table = table;
     if (!roster->open) {
         return TW_OK;
+    }
+    for (size_t k = 0; k < index->count; k++) {
+        if (lists_ids(index, ids[k])) {
+            return tw_fail(
+                err, TW_BAD_INPUT,
+                "%s has the id '%.200s', which seems to list several nodes. Give each tie a row of its "
+                "own; or, if it is one node, list the nodes in a node table.",
+                source, ids[k]);
+        }
     }
     const char *twins[2];
     TW_CHECK(tw_find_twins(ids, index->count, twins));

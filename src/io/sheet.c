@@ -1,6 +1,7 @@
 #include "io/sheet.h"
 
 #include <csv.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "io/cell.h"
@@ -225,12 +226,26 @@ static void skip_titles(tw_sheet *sheet, tw_run *run)
     }
 }
 
+/* UCINET and Pajek often save as .txt or .dat, and their lines would pass for rows. */
+static tw_status check_is_table(const char *path, const char *text, tw_error *err)
+{
+    char word[16] = "";
+    char mark[2];
+    (void)sscanf(text, " %15[*a-zA-Z]", word);
+    const bool pajek = tw_is_one_of(word, "*vertices *network ");
+    const bool dl = tw_is_one_of(word, "dl ") && sscanf(text, " %*2c%*[ ,\t\n]%*[a-zA-Z ]%1[=]", mark) == 1;
+    return pajek || dl ? tw_fail(err, TW_BAD_INPUT, "%s is a %s file, not a table. End its name in %s.", path,
+                                 dl ? "UCINET DL" : "Pajek", dl ? ".dl" : ".net")
+                       : TW_OK;
+}
+
 static tw_status read_text(tw_arena *arena, const char *path, tw_sheet_columns columns, const char *encoding,
                            tw_sheet *out, tw_error *err)
 {
     char *text = NULL;
     size_t length = 0;
     TW_CHECK(tw_text_file_decode(arena, path, encoding, &text, &length, err));
+    TW_CHECK(check_is_table(path, text, err));
     builder b = {.arena = arena, .sheet.path = path, .line = 1};
     b.text = pass_preamble(text, &b);
     b.sheet.text = b.text;

@@ -359,3 +359,28 @@ def test_meta_takes_an_encoding(tiewise):
     (tiewise.folder / "t.csv").write_bytes(text.encode("cp1252"))
     assert "--encoding" in tiewise.error("meta", "t.csv")
     assert "âge" in tiewise.text("meta", "t.csv", "--encoding", "windows-1252")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("dl n=3 format=edgelist1\ndata:\n1 2 1\n", "End its name in .dl"),
+        ("DL\nN = 2\nDATA:\n0 1\n1 0\n", "End its name in .dl"),
+        ("*Vertices 2\n*Arcs\n1 2\n", "End its name in .net"),
+        ('name,friends\nAl,"Bo, Cy"\nBo,Al\nCy,Al\n', "'Bo, Cy', which seems to list several nodes"),
+    ],
+)
+def test_what_only_looks_like_an_edge_list_is_refused(tiewise, text, words):
+    (tiewise.folder / "t.txt").write_text(text)
+    assert words in tiewise.error("describe", "t.txt")
+
+
+@pytest.mark.parametrize("text", ["dl,ab\nab,n=1\n", 'from,to\n"Lee, Ann",Lee\nLee,"Wu, Bo"\n'])
+def test_ids_may_be_initials_or_hold_commas(tiewise, text):
+    (tiewise.folder / "t.txt").write_text(text)
+    assert tiewise.json("describe", "t.txt")["tables"]["waves"]["ties"] == [2]
+
+
+def test_rows_dropped_by_a_column_taken_for_the_value_are_counted(tiewise):
+    (tiewise.folder / "t.csv").write_text("from,to,returned\n1,2,1\n1,3,0\n1,4,0\n")
+    assert "'returned' as the value, by which 2 rows are no tie" in tiewise("describe", "t.csv").stderr
