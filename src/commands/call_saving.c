@@ -3,6 +3,7 @@
 
 #include "commands/call.h"
 #include "commands/fit_file.h"
+#include "commands/saom_withdrawn.h"
 #include "io/file.h"
 #include "io/result_file.h"
 #include "report/figure.h"
@@ -50,13 +51,26 @@ tw_status tw_result_to_bytes(const tw_result *result, bool with_data, tw_bytes *
     return finish(&locale, hand_over(status, &json, out), err);
 }
 
+/* Takes the status of reading the result, and frees that if it cannot be given. */
+static tw_status annotate(tw_status status, tw_result **result)
+{
+    TW_CHECK(status);
+    status = tw_note_withdrawn(*result);
+    if (status != TW_OK) {
+        tw_result_destroy(*result);
+        *result = NULL;
+    }
+    return status;
+}
+
 tw_status tw_result_from_bytes(const char *bytes, size_t length, tw_result **out, tw_error *err)
 {
     tw_locale locale;
     *out = NULL;
     const tw_status status = tw_locale_enter(&locale);
-    return finish(&locale, status == TW_OK ? tw_result_parse("The text", bytes, length, out, err) : status,
-                  err);
+    return finish(
+        &locale,
+        status == TW_OK ? annotate(tw_result_parse("The text", bytes, length, out, err), out) : status, err);
 }
 
 tw_status tw_result_load(const char *path, tw_result **out, tw_error *err)
@@ -64,7 +78,7 @@ tw_status tw_result_load(const char *path, tw_result **out, tw_error *err)
     tw_locale locale;
     *out = NULL;
     const tw_status status = tw_locale_enter(&locale);
-    return finish(&locale, status == TW_OK ? tw_result_read(path, out, err) : status, err);
+    return finish(&locale, status == TW_OK ? annotate(tw_result_read(path, out, err), out) : status, err);
 }
 
 tw_status tw_result_save(const tw_result *result, const char *path, bool with_data, tw_error *err)

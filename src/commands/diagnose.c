@@ -1,3 +1,4 @@
+#include "commands/saom_withdrawn.h"
 #include "commands/saved_fit.h"
 #include "infer/caveat.h"
 #include "report/plots.h"
@@ -19,6 +20,10 @@ static tw_status write_convergence(const tw_fit *fit, tw_result *result)
 
 static tw_status advise(const tw_saved_fit *saved, tw_result *result)
 {
+    const char *withdrawn = tw_withdrawn_effect(saved->result);
+    if (withdrawn != NULL) {
+        return tw_result_add_note(result, TW_WITHDRAWN_NOTICE, withdrawn);
+    }
     if (saved->kind == TW_OR_NETEST) {
         return tw_result_add_note(
             result,

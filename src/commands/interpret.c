@@ -69,7 +69,8 @@ static tw_status run(const tw_request *request, tw_result *result, tw_error *err
     tw_status status = TW_OK;
     tw_saved_fit saved = {0};
     TW_TRY(tw_saved_fit_open(request, request->arguments.items[0],
-                             TW_NEEDS_CONVERGED | TW_OR_SAOM | (tabulates ? TW_NEEDS_DATA : TW_WANTS_DATA),
+                             TW_NEEDS_CONVERGED | TW_OR_SAOM | TW_ONLY_READS |
+                                 (tabulates ? TW_NEEDS_DATA : TW_WANTS_DATA),
                              &saved, err));
     TW_TRY(tw_result_add_text(result, "method", tw_method_name(saved.fit.method)));
     TW_TRY(tw_interpret_saom(request, &saved, result, err));

@@ -5,6 +5,7 @@
 
 #include "commands/each.h"
 #include "commands/fit_file.h"
+#include "commands/saom_withdrawn.h"
 #include "infer/fit.h"
 #include "io/file.h"
 #include "io/held.h"
@@ -209,6 +210,7 @@ static tw_status read_fits(reader *r, size_t place)
     tw_result *result = NULL;
     TW_CHECK(label_fit(r, place, &label));
     TW_CHECK(tw_fit_file_read(r->request, path, true, &result, r->err));
+    tw_warn_of_withdrawn(r->request->run, path, result);
     const tw_status status = add_fits(r, label, result);
     tw_result_destroy(result);
     if (status == TW_BAD_INPUT) {

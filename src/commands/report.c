@@ -1,4 +1,5 @@
 #include "commands/report.h"
+#include "commands/saom_withdrawn.h"
 
 #include <string.h>
 #include <strings.h>
@@ -58,7 +59,11 @@ static void describe_actor_oriented(const tw_report *report, size_t f)
 {
     const tw_saved_fit *saved = &report->shown->saved[f];
     const char *conditional = saved_text(report, f, "conditional");
+    const char *withdrawn = tw_withdrawn_effect(saved->result);
     tw_report_fit_heading(report, f);
+    if (withdrawn != NULL) {
+        tw_page_element(report->page, "p class=\"notice\"", TW_WITHDRAWN_NOTICE, withdrawn);
+    }
     for (size_t v = 0; saved->saom != NULL && v < saved->saom->spec.formula_count; v++) {
         tw_page_element(report->page, "pre", "%s", saved->saom->spec.formulas[v]);
     }

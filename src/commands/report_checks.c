@@ -3,6 +3,7 @@
 
 #include "commands/fit_checks.h"
 #include "commands/report.h"
+#include "commands/saom_withdrawn.h"
 #include "report/plots.h"
 
 enum { MOST_TRACES = 20 };
@@ -233,6 +234,17 @@ static void introduce_gof(const tw_report *report)
         "misses that feature. A large one does not prove the model right, so look at the figures too.");
 }
 
+static const char *obstacle_to_gof(const tw_saved_fit *saved)
+{
+    if (saved->fit.to_targets && !tw_is_survey_fit(saved)) {
+        return "was fitted to targets, not to an observed network";
+    }
+    if (saved->result->data == NULL) {
+        return "was saved without its data";
+    }
+    return tw_withdrawn_effect(saved->result) != NULL ? "must be refitted" : NULL;
+}
+
 tw_status tw_report_gof(const tw_report *report)
 {
     const tw_shown_fits *shown = report->shown;
@@ -248,17 +260,15 @@ tw_status tw_report_gof(const tw_report *report)
     TW_CHECK(TW_NEW(report->request->arena, labels, shown->count));
     TW_CHECK(TW_NEW(report->request->arena, compared, shown->count));
     for (size_t first = 0; first < shown->count; first++) {
-        const bool unobserved = shown->fits[first].to_targets && !tw_is_survey_fit(&shown->saved[first]);
-        if (shown->saved[first].result->data == NULL || unobserved) {
-            tw_page_element(report->page, "p class=\"notice\"",
-                            "%s has no goodness of fit, because it was %s.", shown->labels[first],
-                            unobserved ? "fitted to targets, not to an observed network"
-                                       : "saved without its data");
+        const char *obstacle = obstacle_to_gof(&shown->saved[first]);
+        if (obstacle != NULL) {
+            tw_page_element(report->page, "p class=\"notice\"", "%s has no goodness of fit, because it %s.",
+                            shown->labels[first], obstacle);
             continue;
         }
         size_t count = 0;
         for (size_t f = first; f < shown->count; f++) {
-            if (!compared[f] && shown->saved[f].result->data != NULL &&
+            if (!compared[f] && obstacle_to_gof(&shown->saved[f]) == NULL &&
                 tw_same_network(&report->shown->saved[first], &report->shown->saved[f])) {
                 compared[f] = true;
                 fits[count] = shown->saved[f];

@@ -7,6 +7,7 @@
 
 #include "base/index.h"
 #include "commands/saom_options.h"
+#include "commands/saom_withdrawn.h"
 
 typedef struct {
     char text[17];
@@ -116,7 +117,8 @@ tw_status tw_saom_bind(tw_arena *arena, const tw_result *result, const tw_saom *
     const double most = tw_result_get_number(result, "max_degree");
     const double type = tw_result_get_number(result, "model_type");
     tw_saom_spec spec = {.both_ways = tw_result_get_number(result, "both_ways") == 1,
-                         .free_overlap = tw_result_get_number(result, "free_overlap") == 1};
+                         .free_overlap = tw_result_get_number(result, "free_overlap") == 1,
+                         .admits_withdrawn = tw_withdrawn_effect(result) != NULL};
     const char *const *names = NULL;
     size_t count = 0;
     bool sound =

@@ -8,6 +8,7 @@
 #include "commands/fit_file.h"
 #include "commands/joint_fit.h"
 #include "commands/saom_options.h"
+#include "commands/saom_withdrawn.h"
 #include "commands/saved_dynamic.h"
 #include "commands/survey_fit.h"
 #include "ergm/curve.h"
@@ -126,6 +127,12 @@ static tw_status interpret_file(const tw_request *request, unsigned needs, tw_sa
             "The fit does not hold its data, which this command needs. Fit it again with --out and "
             "without --no-data.");
     }
+    const char *withdrawn = tw_withdrawn_effect(result);
+    if (withdrawn != NULL && (needs & (TW_NEEDS_DATA | TW_ONLY_READS)) == TW_NEEDS_DATA) {
+        return tw_fail(err, TW_BAD_INPUT,
+                       "'%s' cannot be simulated. Fit the model without it; --start takes this fit.",
+                       withdrawn);
+    }
     return (needs & (TW_NEEDS_DATA | TW_WANTS_DATA)) != 0 && result->data != NULL
                ? kind->bind(request, saved, err)
                : TW_OK;
@@ -141,6 +148,7 @@ tw_status tw_saved_fit_open(const tw_request *request, const char *path, unsigne
                         " Give a fit that a command such as `tiewise ergm DATA FORMULA --out FILE` saved.");
     }
     TW_CHECK(status);
+    tw_warn_of_withdrawn(request->run, path, out->result);
     status = interpret_file(request, needs, out, err);
     if (status == TW_BAD_INPUT || status == TW_NO_ESTIMATE) {
         tw_error_prepend(err, "%s: ", path);

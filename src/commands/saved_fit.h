@@ -29,6 +29,7 @@ enum {
     TW_NEEDS_CONVERGED = 1, /* otherwise TW_NO_ESTIMATE */
     TW_NEEDS_DATA = 2,      /* one saved with --no-data is TW_BAD_INPUT */
     TW_WANTS_DATA = 4,      /* binds the model if the file has its data */
+    TW_ONLY_READS = 8,      /* needs the data, but simulates nothing */
     /* The kinds of fit that a command takes besides ERGMs. Each has a row in saved_fit.c. */
     TW_OR_SAOM = 1 << 8,
     TW_OR_NETEST = 1 << 12,

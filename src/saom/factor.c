@@ -83,7 +83,8 @@ static tw_status bind_argument(binding *b, tw_argument_kind kind, const tw_expr 
     const size_t own = b->factor->own;
     *place = own;
     if (given == NULL && kind == TW_OWN_NETWORK && b->panel->variables[own].kind == TW_NETWORK_VARIABLE) {
-        return type->other_networks != 0 && b->panel->variables[own].sort == TW_FOR_TWO_MODE
+        return type->other_networks != 0 && b->panel->variables[own].sort == TW_FOR_TWO_MODE &&
+                       !b->panel->admits_withdrawn
                    ? tw_fail_at(b->call->span, b->err,
                                 "Nobody names the actors in a two-mode network, so %s needs the name of a "
                                 "directed one.",

@@ -198,6 +198,7 @@ tw_status tw_saom_new(tw_arena *arena, const tw_data *data, const tw_saom_spec *
     TW_CHECK(TW_NEW(arena, model->names, TW_MOST_EFFECTS));
     model->spec = *spec;
     TW_CHECK(tw_panel_new(arena, data, &model->panel));
+    model->panel.admits_withdrawn = spec->admits_withdrawn;
     TW_CHECK(read_formulas(arena, model, err));
     TW_CHECK(check_model_type(model, err));
     for (size_t k = 0; k < spec->uncentered_count; k++) {

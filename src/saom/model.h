@@ -45,6 +45,7 @@ typedef struct {
     int64_t max_degree; /* 0 for none */
     int64_t model_type; /* of the undirected networks; 0 for TW_FORCED */
     bool free_overlap;
+    bool admits_withdrawn; /* to read a saved fit, which must then not be simulated */
 } tw_saom_spec;
 
 typedef struct tw_saom {

@@ -66,6 +66,7 @@ typedef struct {
     size_t variable_count, variable_capacity, dependents;
     tw_period *periods; /* by group, then wave */
     size_t period_count;
+    bool admits_withdrawn; /* as in the model's specification */
 } tw_panel;
 
 tw_status tw_panel_new(tw_arena *arena, const tw_data *data, tw_panel *out);

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from panels import write_panel
 
 
 @pytest.fixture
@@ -31,3 +32,32 @@ def test_the_fits_of_groups_can_be_combined(tiewise, saved):
 def test_an_epidemic_can_be_reported(tiewise, saved, tmp_path):
     tiewise("report", saved / "netsim.json", "--out", "report.html")
     assert "inf.prob" in (tmp_path / "report.html").read_text()
+
+
+def test_a_fit_with_a_withdrawn_effect_is_read_but_not_simulated(tiewise, saved, tmp_path):
+    fit, notice = saved / "withdrawn.json", "must be refitted without 'clubs.rate.inRate'"
+    estimates = table_of(fit, "coefficients")["estimate"]
+    assert tiewise.json("table", fit, "--no-rates")["tables"]["coefficients"]["estimate"] == estimates
+    selection = tiewise.json("interpret", fit, "--selection", "age")["tables"]["selection"]
+    assert selection["value"][-1] - selection["value"][0] == pytest.approx(2 * estimates[1])
+    (tmp_path / "copy.json").write_bytes(fit.read_bytes())
+    for call in (["table"], ["test", "--wald", 1], ["meta", "copy.json"], ["report", "--out", "report.html"]):
+        assert notice in tiewise(*call, fit).stderr
+    assert notice in tiewise.json("diagnose", fit)["notes"][-1]
+    page = (tmp_path / "report.html").read_text()
+    assert notice in page
+    assert "has no goodness of fit, because it must be refitted" in page
+    for call in (["gof"], ["simulate"], ["test", "--score", "outAct"]):
+        assert "'clubs.rate.inRate' cannot be simulated" in tiewise.error(*call, fit)
+
+
+def test_a_fit_with_a_withdrawn_effect_starts_its_refit(tiewise, saved, tmp_path):
+    clubs = [{(i, j) for i in range(9) for j in range(4) if (i + j * wave) % 3 == 0} for wave in (1, 2)]
+    call = (
+        "saom",
+        write_panel(tmp_path / "panel", 9, {"clubs": (4, clubs)}),
+        "--start",
+        saved / "withdrawn.json",
+    )
+    assert tiewise.json(*call, "clubs ~ density", "--seed", 1)["values"]["converged"]
+    assert "Nobody names the actors in a two-mode network, so" in tiewise.error(*call, "clubs ~ rate(inRate)")

@@ -125,3 +125,11 @@ def test_figures_are_the_commands(program, fit):
         fit.plot("fit.gif")
     with pytest.raises(tiewise.InputError, match="no figure"):
         fit.test(wald=1).plot()
+
+
+def test_a_saved_fit_with_a_withdrawn_effect_loads_whole_and_says_so(root):
+    fit = tiewise.load(root / "tests" / "data" / "saved" / "withdrawn.json")
+    for opened in (fit, pickle.loads(pickle.dumps(fit))):
+        assert opened.names[-1] == "clubs.rate.inRate"
+        assert len(opened.data.nodes) == 16
+        assert str(opened.summary()).count("must be refitted") == 1
