@@ -26,8 +26,9 @@ def test_every_command_and_option_is_there(command):
     options = command("help")["tables"]["options"]
     for name, option, group in zip(options["command"], options["option"], options["group"], strict=True):
         if name != "datasets" and group != "printing":
-            assert option in inspect.signature(getattr(tiewise, name)).parameters
-            assert f"{option}=" in getattr(tiewise, name).__doc__
+            function = getattr(tiewise, "import_" if name == "import" else name)
+            assert option in inspect.signature(function).parameters
+            assert f"{option}=" in function.__doc__
     assert tiewise.datasets.names() == command("datasets")["tables"]["datasets"]["name"]
 
 
@@ -150,7 +151,9 @@ def test_other_failures_have_their_types(fit):
     with pytest.raises(tiewise.RefusedError):
         fit.save("/dev/full")
     with pytest.raises(tiewise.NoEstimateError) as caught:
-        tiewise.ergm("faux.mesa.high", "edges + gwesp(0.25, fixed=TRUE)", time_limit=0.001, seed=1)
+        tiewise.ergm(
+            "faux.mesa.high", "edges + gwesp(0.25, fixed=TRUE)", time_limit=0.3, mc_error=0.001, seed=1
+        )
     assert caught.value.state.converged is False
     assert caught.value.state.diagnose().converged is False
     with pytest.raises(tiewise.NoEstimateError, match="not converged"):
