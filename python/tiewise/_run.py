@@ -55,17 +55,25 @@ def _is_all(value: object, kind: Any) -> bool:
     return isinstance(value, list | tuple) and bool(value) and all(isinstance(one, kind) for one in value)
 
 
+def _is_saved(value: Any) -> bool:
+    """Data are never read from JSON."""
+    return is_path(value) and os.fsdecode(value).lower().endswith(".json")
+
+
 def _spread(arguments: tuple[Any, ...]) -> list[Any]:
     """A list of fits or of formulas stands for its items, and a dict of fits names them.
 
-    A first list of paths is waves.
+    A first list of paths is waves, unless they are of saved results.
     """
     spread: list[Any] = []
     for place, argument in enumerate(arguments):
-        if isinstance(argument, Mapping) and _is_all(list(argument.values()), Fits):
-            spread += [fit._named(str(name)) for name, fit in argument.items()]
-            continue
-        many = _is_all(argument, Result) or (place > 0 and _is_all(argument, str))
+        if isinstance(argument, Mapping):
+            fits = {name: load(one) if _is_saved(one) else one for name, one in argument.items()}
+            if _is_all(list(fits.values()), Fits):
+                spread += [fit._named(str(name)) for name, fit in fits.items()]
+                continue
+        paths = _is_all(argument, str | os.PathLike) and (place > 0 or all(map(_is_saved, argument)))
+        many = paths or _is_all(argument, Result)
         spread += argument if many else [argument]
     return spread
 

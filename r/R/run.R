@@ -48,13 +48,25 @@ needs_seed <- function(entry, options) {
 # A list's names stand for those of its results' files.
 spread <- function(arguments) {
   parts <- lapply(seq_along(arguments), function(k) {
-    one <- arguments[[k]]
+    one <- load_saved(arguments[[k]])
     is_list <- is.list(one) && !is.object(one) && length(one) > 0L
-    many <- is_list && all(vapply(one, function(item) is_formula(item) || is_outcome(item), NA))
+    is_item <- function(item) is_formula(item) || is_outcome(item) || is_saved(item)
+    many <- is_list && all(vapply(one, is_item, NA))
     if (many && !is.null(names(one))) one <- Map(name_result, one, names(one))
     if (many || (k > 1L && is.character(one))) as.list(one) else list(one)
   })
   unname(do.call(c, c(list(list()), parts)))
+}
+
+# Data are never read from JSON.
+is_saved <- function(path) is_path(path) && endsWith(tolower(path), ".json")
+
+# Paths of saved results become a list. Named ones are loaded, since a file is otherwise known by its own name.
+load_saved <- function(paths) {
+  if (is.object(paths) || !is.vector(paths) || !length(paths) || !all(vapply(paths, is_saved, NA))) {
+    return(paths)
+  }
+  if (is.null(names(paths))) as.list(paths) else lapply(paths, load_result)
 }
 
 name_result <- function(item, name) {

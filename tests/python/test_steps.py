@@ -139,7 +139,8 @@ def test_an_error_or_ctrl_c_reaches_the_caller_and_the_checkpoint_resumes(simula
     with pytest.raises(tiewise.InputError, match="only until"):
         kept[-1].people["status"]
     times.clear()
-    resumed = simulate(on_step=change, checkpoint="kept")
+    with pytest.warns(tiewise.TiewiseWarning, match="2 of the 2 runs are taken from checkpoints"):
+        resumed = simulate(on_step=change, checkpoint="kept")
     assert times == [*range(12, 21)]
     whole = simulate(on_step=change)
     assert all(runs(resumed, name) == runs(whole, name) for name in ("runs", "transmissions", "drift"))
@@ -157,3 +158,13 @@ def test_parts_on_an_executor_keep_their_records_and_states(simulate):
     assert (
         runs(simulate(from_state="states", nsteps=30))["i.num"][10] == runs(simulate(nsteps=30))["i.num"][29]
     )
+
+
+def test_layers_may_be_a_list_or_a_dict_of_saved_fits():
+    fit = tiewise.netest("flomarriage", "edges", duration=5, seed=1, out="main.json")
+    fit.save("other.json")
+    call = {"param": {"inf.prob": 0.5}, "init": {"i.num": 2}, "nsteps": 9, "seed": 1}
+    named = tiewise.netsim({"a": "main.json", "b": fit}, **call)
+    listed = tiewise.netsim(["main.json", "other.json"], **call)
+    assert runs(named) == runs(listed)
+    assert named.tables["drift"].tolist("layer") == ["a", "b"]

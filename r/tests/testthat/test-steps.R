@@ -56,4 +56,10 @@ test_that("a list names the layers, and TRUE is a condition", {
   result <- tiewise::netsim(list(main = fit, casual = fit), model = model, nsteps = 9, seed = 1)
   expect_identical(unique(result$transmissions$layer), 2L)
   expect_identical(result$drift$layer, c("main", "casual"))
+
+  files <- file.path(tempdir(), c("main.json", "casual.json"))
+  for (file in files) tiewise::netest("flomarriage", "edges", duration = 5, seed = 1, out = file)
+  for (layers in list(files, list(main = files[2], casual = files[1]))) {
+    expect_identical(tiewise::netsim(layers, model = model, nsteps = 9, seed = 1)$runs, result$runs)
+  }
 })
