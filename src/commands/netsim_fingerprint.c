@@ -1,4 +1,5 @@
-/* Hashes that tell whether a state or a checkpoint belongs to a call. They do not depend on files' names. */
+/* Hashes that tell whether a state or a checkpoint belongs to a call. They do not depend on files' folders.
+ */
 #include <string.h>
 
 #include "commands/netsim_store.h"
@@ -117,6 +118,11 @@ tw_digits tw_netsim_study_fingerprint(const tw_netsim_store *store)
                               store->base.saves_states};
     uint64_t hash = add_numbers(add_text(0, store->network.text), numbers, TW_COUNT(numbers));
     hash = add_text(hash, store->first != NULL ? tw_result_get_text(store->first, "study") : NULL);
+    /* A model's rules know several layers apart by their names. */
+    const bool named = plan->model->disease->path != NULL && plan->model->layer_count > 1;
+    for (size_t l = 0; named && l < plan->model->layer_count; l++) {
+        hash = add_text(hash, plan->model->layers[l].name);
+    }
     for (size_t k = 0; k < plan->seeds.count; k++) {
         hash = add_text(hash, plan->model->counts[plan->seeds.items[k].count].name);
         hash = add_number(hash, plan->seeds.items[k].people);

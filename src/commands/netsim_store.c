@@ -300,6 +300,29 @@ static tw_status make_folder(const tw_netsim_store *self, const char *folder, tw
     return TW_OK;
 }
 
+/* No fingerprint can cover what a function does, and a mended one must be able to go on. */
+static tw_status warn_of_function(const tw_netsim_store *self)
+{
+    const tw_request *request = self->request;
+    const size_t scenarios = self->plan->design->scenario_count;
+    const tw_share share = tw_shard_share(request->shard, self->plan->design->runs);
+    size_t found = 0;
+    for (size_t k = 0; k < share.count * scenarios; k++) {
+        const tw_epi_task task = {.scenario = k % scenarios, .run = share.first + k / scenarios};
+        const char *path = NULL;
+        TW_CHECK(checkpoint_path(request->arena, self, &task, &path));
+        found += tw_path_exists(path);
+    }
+    if (found > 0) {
+        tw_run_message(
+            request->run,
+            "Warning: %zu of the %zu runs are taken from checkpoints, and the function is not called "
+            "for the steps that they hold. If it now does something else there, delete %s.",
+            found, share.count * scenarios, options_of(self)->checkpoint);
+    }
+    return TW_OK;
+}
+
 tw_status tw_netsim_store_prepare(tw_netsim_store *store, const tw_epi_plan *plan, tw_result *result,
                                   tw_error *err)
 {
@@ -313,6 +336,7 @@ tw_status tw_netsim_store_prepare(tw_netsim_store *store, const tw_epi_plan *pla
     }
     TW_CHECK(store->first != NULL ? check_start(store, result, err) : TW_OK);
     store->study = tw_netsim_study_fingerprint(store);
+    TW_CHECK(given->checkpoint != NULL && plan->hook != NULL ? warn_of_function(store) : TW_OK);
     TW_CHECK(given->save_state != NULL ? make_folder(store, given->save_state, err) : TW_OK);
     return given->checkpoint != NULL ? make_folder(store, given->checkpoint, err) : TW_OK;
 }

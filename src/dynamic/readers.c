@@ -189,8 +189,9 @@ static tw_status bind_again(tw_readers *self, size_t p, tw_error *err)
     if (!means_the_same(fitted, &reader->part, self->model->formation->view.frame.size)) {
         return tw_fail(
             err, TW_BAD_INPUT,
-            "Someone arrived with attributes that change the meaning of %s, such as a category that "
-            "the fitted population lacks. Fit the model on a population that has every category.",
+            "Someone now has attributes that change the meaning of %s, such as a category that the "
+            "fitted population lacks. Fit the model on a population that has every category, or put the "
+            "values into fewer.",
             source);
     }
     return TW_OK;

@@ -141,6 +141,11 @@ static tw_status apply(designer *self, const tw_epi_assignment *given)
         self->design->choices[p].fixed = given->values;
         return TW_OK;
     }
+    if (given->ends_in_blank && given->values.count < self->design->choices[p].fixed.count) {
+        return tw_fail(self->err, TW_BAD_INPUT,
+                       "%s_%zu is blank, but a row replaces the whole list. Fill in all its %zu items.",
+                       given->name, given->values.count + 1, self->design->choices[p].fixed.count);
+    }
     tw_epi_scenario *scenario = &self->design->scenarios[s];
     TW_CHECK(TW_RESERVE(self->arena, scenario->changes, scenario->capacity, scenario->count + 1));
     scenario->changes[scenario->count++] = (tw_epi_change){given->at, p, given->values};

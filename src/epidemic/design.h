@@ -15,6 +15,7 @@ typedef struct {
     const char *place; /* for messages: "--param", "file, line 3" */
     const char *name;  /* NULL in a scenario's row that only names the scenario */
     tw_epi_numbers values;
+    bool ends_in_blank;       /* the table has a column for the list's next item */
     const char *distribution; /* as typed */
     const char *scenario;
     int32_t at;

@@ -182,6 +182,22 @@ static tw_status unpack_layer(const unpacking *self, size_t l, tw_run *run)
                            &world->contacts[l].simulated);
 }
 
+/* They do not if the layers have swapped names since the burn-in. */
+static bool degrees_agree(const tw_world *world)
+{
+    for (size_t v = 0; v < world->model->variable_count; v++) {
+        const tw_epi_variable *variable = &world->model->variables[v];
+        for (size_t k = 0; variable->role == TW_EPI_DEGREE && k < world->people.living_count; k++) {
+            const tw_node slot = world->people.living[k];
+            if (tw_person_at(&world->people, slot)->values[v] !=
+                tw_net_degree(tw_contacts_net(&world->contacts[variable->layer]), TW_OUT, slot)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 tw_status tw_world_unpack(tw_world *world, const tw_result *from, tw_run *run)
 {
     tw_status status = TW_OK;
@@ -194,7 +210,7 @@ tw_status tw_world_unpack(tw_world *world, const tw_result *from, tw_run *run)
         TW_TRY(unpack_layer(&self, l, run));
     }
     TW_TRY(tw_world_start_watches(world));
-    if (self.unsettled) {
+    if (self.unsettled || !degrees_agree(world)) {
         TW_TRY(tw_world_settle(world));
         memcpy(world->recorded, world->people.counts, world->model->stock_count * sizeof *world->recorded);
     }

@@ -156,13 +156,25 @@ static tw_status announce(tw_world *world, tw_node slot, uint64_t versions)
     return TW_OK;
 }
 
+/* Passes a layer's status on, and adds to its refusal when and where it arose. */
+static tw_status in_layer(tw_world *world, size_t layer, tw_status status)
+{
+    const tw_epi_layer *source = &world->model->layers[layer];
+    if (status == TW_BAD_INPUT && source->model != NULL) {
+        tw_error_prepend(world->err, "At time %d, in the layer %s: ", world->moment.time, source->name);
+    }
+    return status;
+}
+
 /* Tells those layers the person's values as they are now. */
 static tw_status reshow(tw_world *world, tw_node slot, uint64_t layers)
 {
     tw_world_show(world, slot);
     for (int32_t l = 0; (size_t)l < world->model->layer_count; l++) {
         if (tw_epi_has(layers, l)) {
-            TW_CHECK(tw_layer_change(world->contacts[l].simulated, slot, world->shown, 0, world->err));
+            TW_CHECK(
+                in_layer(world, (size_t)l,
+                         tw_layer_change(world->contacts[l].simulated, slot, world->shown, 0, world->err)));
         }
     }
     return TW_OK;
@@ -181,7 +193,8 @@ tw_status tw_world_add(tw_world *world, uint64_t key, const int32_t *values, tw_
     TW_CHECK(tw_people_add(&world->people, key, values, slot));
     tw_world_show(world, *slot);
     for (size_t l = 0; l < world->model->layer_count; l++) {
-        TW_CHECK(tw_contacts_arrive(&world->contacts[l], *slot, world->shown, world->err));
+        TW_CHECK(
+            in_layer(world, l, tw_contacts_arrive(&world->contacts[l], *slot, world->shown, world->err)));
     }
     return announce(world, *slot, UINT64_MAX);
 }
@@ -261,7 +274,8 @@ tw_status tw_world_step_layers(tw_world *world, double shift)
     for (size_t l = 0; l < world->model->layer_count; l++) {
         /* A layer sees the categories as those before it left them. At time 1 it sees those of its fit. */
         TW_CHECK(world->moment.time > 1 ? tw_world_sort(world) : TW_OK);
-        TW_CHECK(tw_contacts_step(&world->contacts[l], world->moment.time, shift, world->err));
+        TW_CHECK(
+            in_layer(world, l, tw_contacts_step(&world->contacts[l], world->moment.time, shift, world->err)));
         for (size_t v = 0; v < world->model->variable_count; v++) {
             const bool counts_these =
                 net_of_degree(world, v) != NULL && world->model->variables[v].layer == l;

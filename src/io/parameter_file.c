@@ -116,6 +116,16 @@ static tw_status check_next(const reader *self, const item *list, size_t k)
     return TW_OK;
 }
 
+static bool has_column(const reader *self, const char *name)
+{
+    for (size_t c = 0; c < self->sheet.width; c++) {
+        if (self->names[c] != NULL && strcmp(self->names[c], name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Puts the items of each list together. `like` has all but the name, the values and the place. */
 static tw_status assign(const reader *self, item *items, size_t count, tw_epi_assignment like)
 {
@@ -128,7 +138,10 @@ static tw_status assign(const reader *self, item *items, size_t count, tw_epi_as
             TW_CHECK(check_next(self, items + first, end - first));
             values[end] = items[end].value;
         }
+        const char *next = NULL;
         like.name = items[first].name;
+        TW_CHECK(tw_printf(arena, &next, "%s_%zu", like.name, end - first + 1));
+        like.ends_in_blank = items[first].number > 0 && has_column(self, next);
         like.values = (tw_epi_numbers){values + first, end - first};
         TW_CHECK(tw_printf(arena, &like.place, "%s, line %u", self->sheet.path,
                            self->sheet.rows[items[first].row].line));

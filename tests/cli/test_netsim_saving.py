@@ -179,6 +179,25 @@ def test_calls_that_cannot_save_or_start_are_refused(run, words, message):
     assert message in run.error(*CALL, *words)
 
 
+def test_layers_that_swap_names_lose_their_checkpoints_and_have_their_degrees_counted_again(run, tmp_path):
+    swapped = [tmp_path / "capped.json", tmp_path / "main.json"]
+    for name, copy in zip(("main.json", "capped.json"), swapped, strict=True):
+        shutil.copy(run.folder / name, copy)
+    (tmp_path / "alone.yaml").write_text(MODEL + "counts: {a: degree.main == 0, b: degree.capped == 0}\n")
+    options = ["--model", tmp_path / "alone.yaml", "--seed", 1, "--nsim", 1]
+    saving = [*options, "--nsteps", 5, "--save-state", tmp_path / "states", "--checkpoint", tmp_path / "kept"]
+    before = run.json("netsim", "main.json", "capped.json", *saving)["tables"]["runs"]
+    assert "checkpoint of another call" in run.error("netsim", *swapped, *saving)
+    later = run.json("netsim", *swapped, *options, "--from-state", tmp_path / "states")["tables"]["runs"]
+    assert later["a.num"][0] == before["b.num"][-1] != before["a.num"][-1] == later["b.num"][0]
+
+
+def test_a_value_that_a_layer_was_not_fitted_on_is_refused_with_the_time_and_the_layer(run):
+    (run.folder / "baby.yaml").write_text(MODEL.replace("old: TRUE", "old: time < 3, elder: TRUE"))
+    message = run.error(*CALL[:5], "--model", "baby.yaml", "--seed", 1)
+    assert "At time 3, in the layer main: Someone has a value of 'band'" in message
+
+
 def test_states_of_other_networks_or_states_are_refused(run):
     assert "other people or networks" in run.error("netsim", "main.json", *CALL[5:], "--from-state", "burnt")
     (run.folder / "renamed.yaml").write_text(MODEL.replace("yes", "on"))

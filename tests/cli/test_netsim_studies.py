@@ -271,6 +271,12 @@ def test_bad_tables_are_named_with_their_line(module_tiewise, netsim, flag, text
     assert message in module_tiewise.error("netsim", "net.json", *SIS, flag, "bad.csv")
 
 
+def test_a_blank_cell_does_not_cut_a_list_short(module_tiewise, netsim):
+    (module_tiewise.folder / "cut.csv").write_text(".scenario.id,.at,inf.prob_1,inf.prob_2\na,2,0.5,\n")
+    words = ["--param", "inf.prob=0.9,0.1", "--init", "i.num=1", "--scenarios", "cut.csv"]
+    assert "line 2: inf.prob_2 is blank" in module_tiewise.error("netsim", "net.json", *words)
+
+
 def test_networks_and_initial_states_that_do_not_fit_are_refused(tiewise):
     def error(*words):
         return tiewise.error("netsim", *words, "--param", "inf.prob=0.5")
