@@ -88,6 +88,29 @@ static tw_status load_state(const tw_netsim_store *self, const char *path, size_
     return TW_OK;
 }
 
+/* A finished run's checkpoint cannot give its state. So if that has been deleted or replaced, or is wanted in
+ * another folder, the run starts again. */
+static tw_status drop_if_state_is_lost(tw_arena *scratch, const tw_netsim_store *self, size_t run,
+                                       tw_result **checkpoint)
+{
+    if (*checkpoint == NULL || !self->base.saves_states ||
+        tw_result_get_table(*checkpoint, "people") != NULL) {
+        return TW_OK;
+    }
+    const char *path = NULL;
+    tw_result *state = NULL;
+    tw_error unused;
+    TW_CHECK(state_path(scratch, options_of(self)->save_state, run, &path));
+    const tw_status status =
+        tw_path_exists(path) ? read_snapshot(path, TW_EPI_STATE_FILE, run, &state, &unused) : TW_BAD_INPUT;
+    if (status != TW_OK || !has_text(state, "study", self->study.text)) {
+        tw_result_destroy(*checkpoint);
+        *checkpoint = NULL;
+    }
+    tw_result_destroy(state);
+    return TW_OK;
+}
+
 static tw_status load(const tw_epi_store *base, tw_epi_saving kind, const tw_epi_task *task, tw_result **out,
                       const char **name, tw_error *err)
 {
@@ -98,6 +121,7 @@ static tw_status load(const tw_epi_store *base, tw_epi_saving kind, const tw_epi
     if (kind == TW_EPI_CHECKPOINT) {
         TW_TRY(checkpoint_path(&scratch, self, task, &path));
         TW_TRY(tw_path_exists(path) ? load_checkpoint(self, path, task, out, err) : TW_OK);
+        TW_TRY(drop_if_state_is_lost(&scratch, self, task->run, out));
     } else {
         TW_TRY(state_path(&scratch, options_of(self)->from_state, task->run % self->state_count, &path));
         TW_TRY(load_state(self, path, task->run % self->state_count, out, err));

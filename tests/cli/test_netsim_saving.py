@@ -192,6 +192,15 @@ def test_layers_that_swap_names_lose_their_checkpoints_and_have_their_degrees_co
     assert later["a.num"][0] == before["b.num"][-1] != before["a.num"][-1] == later["b.num"][0]
 
 
+def test_finished_checkpoints_do_not_leave_states_missing_or_stale(run, tmp_path):
+    call = [*CALL, "--nsim", 1, "--nsteps", 4, "--save-state"]
+    run(*call, tmp_path / "stale", "--param", "beta=0.9")
+    folders = [tmp_path / name for name in ("first", "missing", "stale")]
+    for folder in folders:
+        run(*call, folder, "--checkpoint", tmp_path / "kept")
+    assert len({(folder / "state-1.json").read_text() for folder in folders}) == 1
+
+
 def test_a_value_that_a_layer_was_not_fitted_on_is_refused_with_the_time_and_the_layer(run):
     (run.folder / "baby.yaml").write_text(MODEL.replace("old: TRUE", "old: time < 3, elder: TRUE"))
     message = run.error(*CALL[:5], "--model", "baby.yaml", "--seed", 1)
