@@ -174,7 +174,7 @@ static tw_status note_changes(const tw_panel *panel, size_t v, tw_result *result
     }
     if (still > 0) {
         TW_CHECK(tw_result_add_note(
-            result, "'%s' does not change in period%s %s, so a fit gives it the rate 0 there.", name,
+            result, "'%s' does not change in period%s %s, so its rate there is 0 unless it is fixed.", name,
             still > 1 ? "s" : "", list.message));
     }
     if (of_absent == 0) {

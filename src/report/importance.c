@@ -77,7 +77,11 @@ tw_status tw_show_importance(tw_text *out, const tw_result *result)
     tw_show_gap(out);
     tw_show_paragraph(out, "%s", MEANING);
     tw_show_gap(out);
-    tw_show_table(out, table, columns);
+    if (table->rows > 0) {
+        tw_show_table(out, table, columns);
+    } else {
+        tw_show_paragraph(out, "The model has only rate effects, which do not bear on an actor's choice.");
+    }
     tw_show_gap(out);
     tw_show_paragraph(
         out, "Certainty is 0 if all of an actor's options are equally likely, and 1 if one is sure.");
