@@ -114,6 +114,12 @@ MESA = "edges + nodematch('Grade') + nodematch('Race') + nodefactor('Sex')"
 KINDS = [
     Kind("curved", mesa, f"{MESA} + gwesp(0.5)"),
     Kind("constrained", mesa, f"{MESA} + gwesp(0.5, fixed=TRUE)", constraints="bd(maxout=13)"),
+    Kind(
+        "degrees",
+        mesa,
+        "nodematch('Grade') + nodematch('Race') + gwesp(0.25, fixed=TRUE)",
+        constraints="degrees",
+    ),
     Kind("missing", lambda program, folder: mesa(program, folder, 0.1), f"{MESA} + gwesp(0.5, fixed=TRUE)"),
     Kind("two-mode", partial(clubs, 120, 40, "-2.6,0.4,2,-0.5"), CLUBS),
     Kind("two-mode-weak", partial(clubs, 300, 60, "-3,0.3,0.8,-0.1"), CLUBS),
