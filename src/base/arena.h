@@ -20,8 +20,8 @@ void *tw_arena_alloc(tw_arena *arena, size_t count, size_t size);
  * Such a block cannot grow. */
 void *tw_arena_alloc_lines(tw_arena *arena, size_t count, size_t size);
 
-/* Makes room for `needed` items in the array whose address is given, at least doubling it. New items are
- * zeroed. The array starts as NULL with capacity 0, and is left as it was on failure. */
+/* Makes room for `needed` items in the array whose address is given, growing it by a factor. New items
+ * are zeroed. The array starts as NULL with capacity 0, and is left as it was on failure. */
 tw_status tw_arena_reserve(tw_arena *arena, void *array_address, size_t *capacity, size_t needed,
                            size_t size);
 

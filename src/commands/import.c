@@ -44,10 +44,11 @@ static tw_status add_file(tw_import *import, const char *path, tw_error *err)
     return TW_OK;
 }
 
-/* A workbook stands for all its sheets. */
+/* A workbook stands for all its sheets that are not empty. */
 static tw_status add_named(tw_import *import, const char *path, tw_run *run, tw_error *err)
 {
     tw_words sheets = {0};
+    const size_t before = import->count;
     const bool whole = tw_path_before_part(path) == strlen(path);
     if ((whole && !tw_path_exists(path)) || tw_path_is_folder(path)) {
         return tw_fail(err, TW_BAD_INPUT,
@@ -62,9 +63,13 @@ static tw_status add_named(tw_import *import, const char *path, tw_run *run, tw_
     for (size_t k = 0; sheets.count > 1 && k < sheets.count; k++) {
         const char *sheet = NULL;
         TW_CHECK(tw_printf(import->arena, &sheet, "%s#%s", path, sheets.items[k]));
-        TW_CHECK(add_file(import, sheet, err));
+        tw_arena scratch = {0};
+        tw_sheet cells = {0};
+        const tw_status status = tw_xlsx_read(&scratch, sheet, run, &cells, err);
+        tw_arena_free(&scratch);
+        TW_CHECK(status == TW_OK && cells.count > 0 ? add_file(import, sheet, err) : status);
     }
-    return sheets.count > 1 ? TW_OK : add_file(import, path, err);
+    return import->count > before ? TW_OK : add_file(import, path, err);
 }
 
 static tw_status state_role(tw_import *import, const char *setting, tw_error *err)

@@ -218,8 +218,7 @@ static tw_status gather_codes(const drafter *d, const tw_imported *file, const t
         const char *code = family == NULL ? more.items[k]
                                           : tw_sheet_cell(&file->sheet, 1 + k / family->count,
                                                           family->columns[k % family->count]);
-        const bool known =
-            family != NULL && tw_index_find(&d->import->nodes->ids, code, strlen(code)) != TW_NOT_FOUND;
+        const bool known = family != NULL && tw_imported_has_id(d->import->nodes, code);
         if (!known && code[0] != '\0' && !tw_spells_missing(code) && !tw_is_code(*codes, code)) {
             codes->items[codes->count++] = code;
         }

@@ -77,6 +77,8 @@ static inline const char *tw_imported_heading(const tw_imported *file, size_t co
 /* Reads the file and finds its ids and families. Gives it a role if its own shape settles that. */
 tw_status tw_imported_open(const tw_import *import, tw_imported *file, tw_run *run, tw_error *err);
 
+bool tw_imported_has_id(const tw_imported *file, const char *id);
+
 tw_status tw_find_families(tw_arena *arena, tw_imported *file);
 
 /* The columns of an edge list's senders and receivers. */

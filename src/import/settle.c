@@ -5,9 +5,10 @@
 #include "import/import.h"
 #include "io/records.h"
 
-static bool has_id(const tw_imported *file, const char *id)
+bool tw_imported_has_id(const tw_imported *file, const char *id)
 {
-    return tw_index_find(&file->ids, id, strlen(id)) != TW_NOT_FOUND;
+    return tw_index_find(&file->ids, id, strlen(id)) != TW_NOT_FOUND ||
+           tw_index_find(&file->ids, id, tw_id_length(id)) != TW_NOT_FOUND;
 }
 
 static bool is_table(const tw_imported *file)
@@ -32,7 +33,7 @@ static tally count_ids(const tw_imported *file, const size_t *columns, size_t co
             if (text[0] == '\0' || tw_spells_missing(text)) {
                 continue;
             }
-            const bool known = has_id(roster, text);
+            const bool known = tw_imported_has_id(roster, text);
             seen.filled++;
             seen.known += known;
             seen.numbers += tw_is_number(text);
@@ -103,7 +104,8 @@ static tw_status find_nominations(const tw_import *import, tw_imported *file, tw
         const tally seen = best_count(import, file, family->columns, family->count);
         const bool like_ids =
             seen.known > 0 && 2 * seen.known >= seen.filled && 20 * seen.repeats <= seen.filled;
-        const bool sure = seen.numbers < seen.known || !has_id(file, "1") || speaks_of_naming(family->name);
+        const bool sure =
+            seen.numbers < seen.known || !tw_imported_has_id(file, "1") || speaks_of_naming(family->name);
         family->chosen = like_ids && sure && !(family->of_partners && !speaks_of_naming(family->name));
         doubtful = like_ids && !family->chosen && !family->of_partners ? family : doubtful;
         any |= family->chosen;
@@ -279,7 +281,8 @@ static size_t count_listed(const tw_imported *ties, bool receivers, const tw_imp
         return (receivers ? ties->sheet.width : ties->sheet.count) == table->ids.count;
     }
     for (size_t k = 1; k < (receivers ? ties->sheet.width : ties->sheet.count); k++) {
-        listed += has_id(table, tw_sheet_cell(&ties->sheet, receivers ? 0 : k, receivers ? k : 0));
+        listed +=
+            tw_imported_has_id(table, tw_sheet_cell(&ties->sheet, receivers ? 0 : k, receivers ? k : 0));
     }
     return listed;
 }

@@ -34,7 +34,7 @@ CASES = {
         network("in/advice.csv", name="advice"),
     ),
     "nominations": (
-        {"s.csv": "id,friend2,friend1,score1,score2 / 1,3,2,1,1 / 2,,1,2,2 / 3,,,2,3"},
+        {"s.csv": "id,friend2,friend1,score1,score2 / 1,3.0,2.0,1,1 / 2,,1.0,2,2 / 3,,,2,3"},
         "nodes: s.csv / "
         + network("s.csv", name="friend", layout="nominations", columns=["friend1", "friend2"]),
     ),
@@ -101,7 +101,7 @@ def test_each_layout_is_recognised(tiewise, case):
 def test_a_workbook_stands_for_its_sheets(tiewise):
     people = [["id", "age"], ["a", 30], ["b", 41], ["c", 28]]
     waves = {f"Wave {w}": [["from", "to"], ["a", to]] for w, to in ((1, "b"), (2, "c"))}
-    write_xlsx(tiewise.folder / "book.xlsx", {"People": people, **waves})
+    write_xlsx(tiewise.folder / "book.xlsx", {"People": people, **waves, "Sheet4": []})
     assert tiewise.json("import", "book.xlsx")["tables"]["files"]["role"] == ["nodes", "edges", "edges"]
     assert tiewise.json("describe", ".")["tables"]["changes"]["formed"] == [1]
 
