@@ -58,7 +58,7 @@ static tw_status read_model(const tw_request *request, const tw_data *data, cons
     }
     TW_CHECK(tw_request_no_survey(request, err));
     TW_CHECK(tw_data_view(data, request->data.network, request->data.wave, &view, err));
-    TW_CHECK(tw_model_new(request->arena, &view, formula, model, err));
+    TW_CHECK(tw_model_new_constrained(request->arena, &view, formula, NULL, model, err));
     if (data->network_count == 0 || given->target_stats.count > 0) {
         return TW_OK;
     }

@@ -84,7 +84,9 @@ static tw_status require_new_terms(const tw_model *model, const tw_model *tested
         const tw_term *term = &tested->terms[tested->term_of[k]];
         if (term->offset || term->curved) {
             return tw_fail(err, TW_BAD_INPUT, "--score cannot test '%s': %s.", term->source,
-                           term->offset ? "write it without offset()" : "give it a decay, with fixed=TRUE");
+                           term->taper != NULL ? "write the terms inside it alone"
+                           : term->offset      ? "write it without offset()"
+                                               : "give it a decay, with fixed=TRUE");
         }
         for (size_t own = 0; own < model->count; own++) {
             if (strcmp(model->names[own], tested->names[k]) == 0) {
@@ -127,7 +129,7 @@ static tw_status test_score(const tw_request *request, const tw_saved_fit *saved
     const tw_model *tested = NULL;
     const tw_model *extended = NULL;
     TW_CHECK(require_mle(saved, "score", err));
-    TW_CHECK(tw_model_new(request->arena, &model->view, options->score, &tested, err));
+    TW_CHECK(tw_model_new_constrained(request->arena, &model->view, options->score, NULL, &tested, err));
     TW_CHECK(require_new_terms(model, tested, err));
     TW_CHECK(tw_model_join(request->arena, model, tested, &extended));
 

@@ -180,7 +180,7 @@ static tw_status bind_again(tw_readers *self, size_t p, tw_error *err)
     TW_CHECK(tw_data_view(&self->data, NULL, 0, &view, err));
     if (fitted->term != NULL) {
         const tw_model *model = NULL;
-        TW_CHECK(tw_model_new(&reader->arena, &view, source, &model, err));
+        TW_CHECK(tw_model_new_constrained(&reader->arena, &view, source, NULL, &model, err));
         reader->part.term = &model->terms[model->term_count - 1];
     } else {
         TW_CHECK(tw_constraints_new(&reader->arena, &view, source, &reader->part.constraints, err));

@@ -137,8 +137,8 @@ static tw_status build_reported(const binding *self, const tw_term **out)
     for (size_t k = 0; k < self->term->key_count; k++) {
         categorical |= !self->term->keys[k].ordered;
     }
-    TW_CHECK(
-        tw_model_new(self->arena, &self->survey->people->reported, self->term->source, &model, self->err));
+    TW_CHECK(tw_model_new_constrained(self->arena, &self->survey->people->reported, self->term->source, NULL,
+                                      &model, self->err));
     TW_CHECK(find_new_category(self, model->terms, &new_category));
     if (new_category || !tw_terms_agree(self->term, model->terms, NULL, self->survey->egos)) {
         TW_CHECK(categorical ? refuse_stray_value(self) : TW_OK);
@@ -183,10 +183,11 @@ static tw_status bind_term(binding *self, double people, const tw_term **out)
     const tw_survey *survey = self->survey;
     const tw_term *term = self->term;
     if (term->reach != TW_READS_NO_TIES && term->degree_sum == NULL) {
-        return tw_fail(self->err, TW_BAD_INPUT,
-                       "%.200s depends on the alters' own ties, which an egocentric sample does not show. It "
-                       "can estimate terms of attributes and of degrees.",
-                       term->source);
+        return tw_fail(
+            self->err, TW_BAD_INPUT,
+            "%.200s depends on the alters' own ties, which an egocentric sample does not show. It "
+            "can estimate terms of attributes and of degrees, but not degrees inside F, S, Sum and the like.",
+            term->source);
     }
     if (term->degree_sum != NULL && term->degree_sum->alike == NULL) {
         return TW_OK;
@@ -196,7 +197,7 @@ static tw_status bind_term(binding *self, double people, const tw_term **out)
         tw_view bare = survey->people->egos;
         const tw_model *model = NULL;
         bare.frame.size = (tw_node)people;
-        TW_CHECK(tw_model_new(self->arena, &bare, term->source, &model, self->err));
+        TW_CHECK(tw_model_new_constrained(self->arena, &bare, term->source, NULL, &model, self->err));
         *out = model->terms;
         return TW_OK;
     }
@@ -226,7 +227,7 @@ static tw_status explain_on_egos(tw_arena *arena, const tw_survey *survey, const
     const tw_model *model = NULL;
     tw_view view;
     TW_CHECK(tw_data_view(&egos, NULL, 0, &view, err));
-    const tw_status status = tw_model_new(arena, &view, formula, &model, err);
+    const tw_status status = tw_model_new_constrained(arena, &view, formula, NULL, &model, err);
     const tw_table *alters = survey->data->alters->attributes;
     for (size_t c = 0; status == TW_BAD_INPUT && c < alters->count; c++) {
         const char *lack = NULL;
@@ -243,19 +244,20 @@ tw_status tw_shares_new(tw_arena *arena, const tw_survey *survey, const char *fo
                         tw_shares *out, tw_error *err)
 {
     tw_shares shares = {.survey = survey};
-    const tw_status status = tw_model_new(arena, &survey->people->egos, formula, &shares.model, err);
+    const tw_status status =
+        tw_model_new_constrained(arena, &survey->people->egos, formula, NULL, &shares.model, err);
     TW_CHECK(status == TW_BAD_INPUT ? explain_on_egos(arena, survey, formula, err) : status);
     if ((double)survey->egos * (double)shares.model->count > MOST_SHARES) {
         return tw_fail(err, TW_BAD_INPUT,
                        "With %zu egos a formula may have %.0f statistics, and this has %zu.", survey->egos,
                        floor(MOST_SHARES / (double)survey->egos), shares.model->count);
     }
+    TW_CHECK(tw_ergm_require_fixed(shares.model, err));
     TW_CHECK(TW_NEW(arena, shares.reported, shares.model->term_count));
     for (size_t t = 0; t < shares.model->term_count; t++) {
         binding self = {.arena = arena, .survey = survey, .term = &shares.model->terms[t], .err = err};
         TW_CHECK(bind_term(&self, people, &shares.reported[t]));
     }
-    TW_CHECK(tw_ergm_require_fixed(shares.model, err));
     *out = shares;
     return TW_OK;
 }

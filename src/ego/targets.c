@@ -72,7 +72,7 @@ tw_status tw_survey_model(tw_arena *arena, const tw_survey *survey, const char *
     const size_t people = (size_t)view.frame.size;
     TW_CHECK(tw_shares_new(arena, survey, formula, (double)people, &shares, err));
     const size_t left_out = count_left_out(survey, origins, people);
-    const tw_status status = tw_model_new(arena, &view, formula, model, err);
+    const tw_status status = tw_model_new_constrained(arena, &view, formula, NULL, model, err);
     TW_CHECK(status == TW_BAD_INPUT && left_out > 0 ? refuse_lost_group("the formula", people, left_out, err)
                                                     : status);
     for (size_t t = 0; t < shares.model->term_count; t++) {

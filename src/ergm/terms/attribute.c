@@ -148,7 +148,7 @@ static tw_status compute(tw_build *build, const tw_expr *side, const char *name,
     return check_filled(build, out, &source);
 }
 
-tw_status tw_attribute_compute(tw_build *build, const tw_expr *side, tw_mode mode, tw_attribute *out)
+static tw_status read_side(tw_build *build, const tw_expr *side, tw_mode mode, tw_attribute *out)
 {
     if (side->kind == TW_EXPR_STRING) {
         tw_value names = {0};
@@ -226,7 +226,7 @@ static tw_status read_attribute(tw_build *build, const char *argument, const tw_
     }
     const tw_expr *sides = value.expr->operands;
     if (value.kind == TW_VALUE_FORMULA && value.expr->count == 1) {
-        return tw_attribute_compute(build, &sides[0], mode, out);
+        return read_side(build, &sides[0], mode, out);
     }
     if (value.kind == TW_VALUE_FORMULA && sides[0].kind == TW_EXPR_STRING) {
         return compute(build, &sides[1], sides[0].text, mode, out);
@@ -234,6 +234,14 @@ static tw_status read_attribute(tw_build *build, const char *argument, const tw_
     return tw_refuse(build, argument,
                      "'%s' must be the name of an attribute, in quotes, or a formula such as ~log(income).",
                      argument);
+}
+
+tw_status tw_attribute_of_side(tw_build *build, const char *argument, const tw_expr *side, tw_mode mode,
+                               tw_attribute *out)
+{
+    return tw_expr_is(side, TW_EXPR_INFIX, "%>%") || tw_expr_is(side, TW_EXPR_CALL, "COLLAPSE_SMALLEST")
+               ? read_attribute(build, argument, side, mode, out)
+               : read_side(build, side, mode, out);
 }
 
 tw_status tw_arg_attribute(tw_build *build, const char *argument, tw_mode mode, tw_attribute *out)

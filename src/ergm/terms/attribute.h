@@ -17,7 +17,8 @@ typedef struct {
 /* From names, or a formula over the attributes. */
 tw_status tw_arg_attribute(tw_build *build, const char *argument, tw_mode mode, tw_attribute *out);
 /* From one side of a formula. */
-tw_status tw_attribute_compute(tw_build *build, const tw_expr *side, tw_mode mode, tw_attribute *out);
+tw_status tw_attribute_of_side(tw_build *build, const char *argument, const tw_expr *side, tw_mode mode,
+                               tw_attribute *out);
 
 /* An expression in which the attributes have names, whatever it gives. */
 tw_status tw_evaluate_on_nodes(tw_build *build, const tw_expr *expr, tw_mode mode, tw_value *out);

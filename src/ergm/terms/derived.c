@@ -202,7 +202,7 @@ static void derived_change(const tw_term *term, const tw_toggle *toggle, double 
     const bool reads_ties = self->inner.reach != TW_READS_NO_TIES;
     const tw_image image = image_of(&self->derivation->recipe, toggle->net, toggle->i, toggle->j);
     state *held = reads_ties ? state_of(self->derivation, toggle->net) : NULL;
-    if (image.i == image.j || image.with == image.without || (reads_ties && held == NULL)) {
+    if (image.with == image.without || (reads_ties && held == NULL)) {
         memset(gain, 0, term->count * sizeof *gain);
         return;
     }

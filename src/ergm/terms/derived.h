@@ -7,14 +7,15 @@
 
 #include "ergm/model.h"
 
-/* The one dyad of the derived network that a dyad bears on; none if i == j. If the derived network is
- * two-mode, i is in its first mode. */
+/* The one dyad of the derived network that a dyad bears on. For none, i == j and it is never tied. If the
+ * derived network is two-mode, i is in its first mode. */
 typedef struct {
     tw_node i, j;
     bool without, with; /* whether it is tied when the original tie is absent, and when that is present */
 } tw_image;
 
-/* Undirected, i < j. It may read the tie j->i of the net, if the derivation says so, and nothing else. */
+/* Undirected, i < j; or i == j, which a dyad-independent term takes for two nodes that are alike. It may read
+ * the tie j->i of the net, if the derivation says so, and nothing else. */
 typedef tw_image (*tw_image_rule)(const void *self, const tw_net *net, tw_node i, tw_node j);
 
 typedef struct {

@@ -286,7 +286,7 @@ static tw_status read_mm_side(tw_build *build, const tw_expr *attributes, const 
     if (expr != attributes && tw_expr_is(expr, TW_EXPR_NAME, ".")) {
         return read_margin(build, out);
     }
-    TW_CHECK(expr != attributes ? tw_attribute_compute(build, expr, mode, &attribute)
+    TW_CHECK(expr != attributes ? tw_attribute_of_side(build, "attrs", expr, mode, &attribute)
                                 : tw_arg_attribute(build, "attrs", mode, &attribute));
     const tw_expr *chosen = side_of(levels, side);
     if (tw_expr_is(chosen, TW_EXPR_NAME, ".")) {

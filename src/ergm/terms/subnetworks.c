@@ -91,7 +91,7 @@ static tw_image filter_rule(const void *context, const tw_net *net, tw_node i, t
     dyad.j = j;
     self->test.change(&self->test, &dyad, &value);
     const bool passes = self->passing >> ((value >= self->bound) + (value > self->bound)) & 1;
-    return (tw_image){i, passes ? j : i, false, true};
+    return (tw_image){i, passes ? j : i, false, passes};
 }
 
 static tw_status declare_filtered(tw_build *build, const subnetwork *self, tw_term *term)
@@ -202,7 +202,8 @@ static tw_image subgraph_rule(const void *context, const tw_net *net, tw_node i,
     (void)net;
     const subgraph *self = context;
     const tw_tie dyad = tw_induced_dyad(self->places, self->frame, self->directed, (tw_tie){i, j});
-    return (tw_image){dyad.from, dyad.to, false, true};
+    const bool inside = i != j ? dyad.from != dyad.to : self->places[i] >= 0 && self->frame.first_mode == 0;
+    return (tw_image){dyad.from, dyad.to, false, inside};
 }
 
 /* The inner term's keys, for the whole network's nodes, and one more for the set that each is in. */
