@@ -234,6 +234,11 @@ static tw_status add_values(const analysis *a, tw_result *result)
                                     "The fits have different formulas. A coefficient's meaning depends "
                                     "on the other terms, so check that they are comparable."));
     }
+    if (input->tapered) {
+        TW_CHECK(tw_result_add_note(
+            result, "These are tapered ERGMs, whose coefficients depend on the taper. Report them as "
+                    "tapered, and give r in Taper() so that it is the same in every group."));
+    }
     return input->pseudo_likelihood
                ? tw_result_add_note(
                      result, "Some fits are by pseudo-likelihood or contrastive divergence, whose standard "

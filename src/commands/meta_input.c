@@ -105,6 +105,7 @@ static tw_status note_model(reader *r, const tw_result *result, const tw_fit *fi
 {
     tw_meta_input *input = r->input;
     const char *formula = tw_result_get_text(result, "formula");
+    input->tapered |= fit->tapered;
     input->pseudo_likelihood |= tw_fit_is_rough(fit);
     if (formula != NULL && input->formula != NULL) {
         input->several_formulas |= strcmp(formula, input->formula) != 0;

@@ -31,7 +31,7 @@ typedef struct {
     size_t count, capacity;
     const char *family;  /* the kind of the fits; NULL if there are only tables */
     const char *formula; /* of the first */
-    bool several_formulas, pseudo_likelihood;
+    bool several_formulas, pseudo_likelihood, tapered;
 } tw_meta_input;
 
 enum { TW_MOST_META_CELLS = 1000000 }; /* groups times terms */

@@ -136,7 +136,8 @@ static tw_status measure_spacing(tw_simulator *simulator, const double *coeffici
             *spacing = (int64_t)ceil(steps);
             return TW_OK;
         }
-        if (steps > tw_slowest_mixing(simulator) * fmax((double)sweep / (double)simulator->sweep, 1)) {
+        const double limit = tw_slowest_mixing(simulator) * fmax((double)sweep / (double)simulator->sweep, 1);
+        if (steps > limit) {
             return tw_fail(
                 err, TW_NO_ESTIMATE,
                 "The simulation does not mix: '%s' needs over %.0f steps for one independent draw. "
@@ -144,7 +145,10 @@ static tw_status measure_spacing(tw_simulator *simulator, const double *coeffici
                 "dyad-dependent terms.",
                 simulator->names[slowest], steps);
         }
-        trial = (int64_t)fmax(fmax(2 * (double)trial, steps / 2), (double)sweep);
+        /* Chains that are stuck apart give one effective draw each, so a short trial shows them past the
+         * limit. */
+        const double telling = 2 * limit * TW_CHAINS / PILOT_DRAWS;
+        trial = (int64_t)fmax(fmax(2 * (double)trial, fmin(steps / 2, telling)), (double)sweep);
     }
 }
 

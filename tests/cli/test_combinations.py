@@ -70,3 +70,9 @@ def test_a_side_of_mm_may_have_its_rare_levels_collapsed(tiewise):
         )
     )
     assert collapsed == spelt
+
+
+def test_meta_says_that_its_fits_are_tapered(tiewise):
+    model = ("sim.schools", "Taper(~edges + mutual)", "--wave", 2, "--method", "mple")
+    tiewise("ergm", *model, "--each", "--out", "each.json")
+    assert "Report them as tapered" in " ".join(tiewise.text("meta", "each.json").split())

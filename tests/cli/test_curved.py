@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+from joint_ergms import write_groups
 from small_ergms import Network
 
 MESA = "faux.mesa.high"
@@ -69,6 +70,18 @@ def test_a_fit_agrees_with_enumeration(tiewise, tmp_path, network, term, counted
     assert fit["std_error"] == pytest.approx(errors, rel=0.15)
     assert result["values"]["loglik"] == pytest.approx(loglik, abs=0.12)
     assert result["values"]["aic"] == pytest.approx(6 - 2 * result["values"]["loglik"])
+
+
+def test_copies_of_a_group_have_its_decay_and_their_share_of_its_error(tiewise, tmp_path):
+    network = Network.random(7, 0.5, 19)
+    rooms = write_groups(tmp_path / "rooms", dict.fromkeys("abcd", network))
+    result = tiewise.json("ergm", rooms, "edges + gwesp", "--seed", 1)
+    fit = result["tables"]["coefficients"]
+    one = network.write(tmp_path / "one")
+    estimate, errors, loglik = exact_fit(tiewise, one, "esp", 5, geometric, fit["estimate"])
+    assert abs((fit["estimate"] - estimate) / (errors / 2)).max() < 0.12
+    assert fit["std_error"] == pytest.approx(errors / 2, rel=0.15)
+    assert result["values"]["loglik"] == pytest.approx(4 * loglik, abs=0.2)
 
 
 def write_population(folder, kind, size):
