@@ -384,3 +384,14 @@ def test_ids_may_be_initials_or_hold_commas(tiewise, text):
 def test_rows_dropped_by_a_column_taken_for_the_value_are_counted(tiewise):
     (tiewise.folder / "t.csv").write_text("from,to,returned\n1,2,1\n1,3,0\n1,4,0\n")
     assert "'returned' as the value, by which 2 rows are no tie" in tiewise("describe", "t.csv").stderr
+
+
+@pytest.mark.parametrize("labelled", ["sex a b", "sex a", "sex", "a b"])
+def test_egos_and_partners_of_a_wide_survey_share_labels_or_codes(tiewise, labelled):
+    labels = {name: {1: "boy", 2: "girl"} for name in labelled.split()}
+    write_sav(tiewise.folder / "s.sav", [["id", "sex", "a", "b"], [1, 1, 2, 1], [2, 2, 2, None]], labels)
+    text = "egos: s.sav\nalter_columns: {sex: [a, b]}\nalter_if: sex_code == 2"
+    tables = tiewise.json("data", manifest(tiewise, text))["tables"]
+    boy, girl = ("boy", "girl") if len(labels) == 3 else (1, 2)
+    assert (tables["nodes"]["sex"], tables["alters"]["sex"]) == ([boy, girl], [girl, girl])
+    assert "a_code" not in tables["nodes"]
