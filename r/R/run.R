@@ -61,7 +61,7 @@ spread <- function(arguments) {
 # Data are never read from JSON.
 is_saved <- function(path) is_path(path) && endsWith(tolower(path), ".json")
 
-# Paths of saved results become a list. Named ones are loaded, since a file is otherwise known by its own name.
+# Paths of saved results become a list. Named ones are loaded, since a file is known by its own name.
 load_saved <- function(paths) {
   if (is.object(paths) || !is.vector(paths) || !length(paths) || !all(vapply(paths, is_saved, NA))) {
     return(paths)

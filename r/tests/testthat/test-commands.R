@@ -98,8 +98,8 @@ test_that("parts merge into the whole, and a batch is not done twice", {
 
 test_that("draws of a temporal fit come by transition, or as runs forward", {
   fit <- tiewise::tergm("samplk", "Form(~edges) + Persist(~edges)")
-  expect_named(simulate(fit, seed = 1), c("period1", "period2"))
-  runs <- simulate(fit, nsim = 2, steps = 3, seed = 1)
+  expect_named(stats::simulate(fit, seed = 1), c("period1", "period2"))
+  runs <- stats::simulate(fit, nsim = 2, steps = 3, seed = 1)
   expect_length(runs, 2L)
   expect_equal(nrow(describe(runs[[2L]])$waves), 4L)
 })
