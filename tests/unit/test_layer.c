@@ -458,11 +458,18 @@ Test(layer, every_term_follows_an_open_population_or_bars_it)
             cr_assert_lt(snprintf(formula, sizeof formula, "edges + %s", type->example), (int)sizeof formula);
             /* These two are edges on the scale of the fitted population. */
             const bool scaled = strcmp(type->name, "density") == 0 || strcmp(type->name, "meandeg") == 0;
-            if ((type->networks & TW_UNDIRECTED) != 0 && !scaled) {
+            const bool refused = strcmp(type->name, "Taper") == 0;
+            if ((type->networks & TW_UNDIRECTED) != 0 && !scaled && !refused) {
                 check_open(&given);
             }
         }
     }
+}
+
+Test(layer, an_operator_with_several_terms_follows_an_open_population)
+{
+    check_open(&(example){"edges + Label(~nodematch('Sex') + nodefactor('Sex') + concurrent, 'x', 'prepend')",
+                          .coefficients = {-3, 0.5, -0.2, -0.3}, .durations = {4}});
 }
 
 Test(layer, newcomers_get_their_share_of_ties)
