@@ -69,6 +69,18 @@ def test_a_degenerate_model_is_offered_a_taper(tiewise):
     assert '"Taper(~edges + triangle)"' in " ".join(message.split())
 
 
+def test_a_taper_that_is_too_weak_is_tightened(tiewise, tmp_path):
+    triangles = [(3 * t + a, 3 * t + b) for t in range(6) for a, b in ((0, 1), (0, 2), (1, 2))]
+    data = Network(30, triangles + [(i, i + 1) for i in range(18, 29)]).write(tmp_path / "data")
+    # Such large centres make the default penalty small.
+    formula = "Taper(~edges + triangle, m=c(300, 300))"
+    result = tiewise.json("ergm", data, formula, *ROUGH, "--no-loglik")
+    strength = -result["tables"]["coefficients"]["estimate"][2]
+    assert result["values"]["converged"]
+    assert strength in (4, 16, 64)
+    assert f"r = {2 / math.sqrt(strength):g}, since weaker ones gave no estimate" in " ".join(result["notes"])
+
+
 def test_a_tightened_taper_is_that_of_half_the_r(tiewise, six, tmp_path):
     tiewise("ergm", six[0], "Taper(~edges + triangle)", *ROUGH, "--out", "start.json")
     start = json.loads((tmp_path / "start.json").read_text())
