@@ -78,9 +78,11 @@ curve_function <- function(node, k, env) {
   if (!is.function(value) || is.primitive(value)) {
     return(NULL)
   }
-  if (startsWith(name, "g") || (name == "" && k == 4L)) {
-    return(NA)
-  }
+  is_gradient <- startsWith(name, "g") || (name == "" && k == 4L)
+  if (is_gradient) NA else function_text(value)
+}
+
+function_text <- function(value) {
   body <- body(value)
   while (is_call_to(body, "{") && length(body) == 2L) body <- body[[2L]]
   formals <- names(formals(value))

@@ -49,13 +49,16 @@ needs_seed <- function(entry, options) {
 spread <- function(arguments) {
   parts <- lapply(seq_along(arguments), function(k) {
     one <- load_saved(arguments[[k]])
-    is_list <- is.list(one) && !is.object(one) && length(one) > 0L
-    is_item <- function(item) is_formula(item) || is_outcome(item) || is_saved(item)
-    many <- is_list && all(vapply(one, is_item, NA))
+    many <- is_list_of_items(one)
     if (many && !is.null(names(one))) one <- Map(name_result, one, names(one))
     if (many || (k > 1L && is.character(one))) as.list(one) else list(one)
   })
   unname(do.call(c, c(list(list()), parts)))
+}
+
+is_list_of_items <- function(one) {
+  is_item <- function(item) is_formula(item) || is_outcome(item) || is_saved(item)
+  is.list(one) && !is.object(one) && length(one) > 0L && all(vapply(one, is_item, NA))
 }
 
 # Data are never read from JSON.

@@ -54,7 +54,8 @@ TW_INLINE proposal propose(const tw_chain *chain, tw_node pivot, tw_node old, co
     if (is.directed && lot >= thresholds[TW_RETURNING - 1]) {
         return (proposal){pick_from(tw_net_neighbours(net, (tw_side)!is.side, pivot), 0, -1, &more), -1};
     }
-    const int shape = is.directed ? (lot >= thresholds[0]) + (lot >= thresholds[1]) + (lot >= thresholds[2]) : 0;
+    const int shape =
+        is.directed ? (lot >= thresholds[0]) + (lot >= thresholds[1]) + (lot >= thresholds[2]) : 0;
     const tw_node middle =
         pick_from(tw_net_neighbours(net, first_leg(shape, is), pivot), lists_own_tie(shape, is), old, &more);
     if (middle < 0 || middle == old) {
@@ -79,11 +80,13 @@ TW_INLINE double weigh_partner(tw_chain *chain, tw_node pivot, tw_node partner, 
         double paths = 0;
         for (int k = 0; (channels >> shape & 1) != 0 && k < chain->toggle.partner_count[shape]; k++) {
             const tw_node middle = chain->toggle.partners[shape][k];
-            paths += is.directed && middle == other
-                         ? 0
-                         : reciprocals[tw_net_degree(net, second_leg(shape, is), middle) - lists_sender(shape)];
+            paths +=
+                is.directed && middle == other
+                    ? 0
+                    : reciprocals[tw_net_degree(net, second_leg(shape, is), middle) - lists_sender(shape)];
         }
-        const int legs = tw_net_degree(net, first_leg(shape, is), pivot) - (present & lists_own_tie(shape, is));
+        const int legs =
+            tw_net_degree(net, first_leg(shape, is), pivot) - (present & lists_own_tie(shape, is));
         chance += chain->shares[shape] * paths * reciprocals[legs];
     }
     if (is.directed && (channels >> TW_RETURNING & 1) != 0) {
@@ -91,7 +94,8 @@ TW_INLINE double weigh_partner(tw_chain *chain, tw_node pivot, tw_node partner, 
         chance += chain->shares[TW_RETURNING] * tw_net_has(net, back.from, back.to) *
                   reciprocals[tw_net_degree(net, (tw_side)!is.side, pivot)];
     }
-    return is.swapping ? chance * reciprocals[tw_net_degree(net, (tw_side)!is.side, partner) + !present] : chance;
+    return is.swapping ? chance * reciprocals[tw_net_degree(net, (tw_side)!is.side, partner) + !present]
+                       : chance;
 }
 
 TW_INLINE bool is_held(const tw_chain *chain, tw_tie dyad)
@@ -145,7 +149,8 @@ TW_INLINE tw_status take_step(tw_chain *chain, tw_node pivot, const uint64_t bit
     uint64_t more = bits[3];
     const tw_node old = pick_from(tw_net_neighbours(net, is.side, pivot), 0, -1, &more);
     const proposal next = propose(chain, pivot, old, bits, is);
-    rewiring move = {.old = tw_tie_from(is.side, pivot, old), .new = tw_tie_from(is.side, pivot, next.partner)};
+    rewiring move = {.old = tw_tie_from(is.side, pivot, old),
+                     .new = tw_tie_from(is.side, pivot, next.partner)};
     if (next.partner < 0 || !is_open(chain, move.new) || is_held(chain, move.old)) {
         return TW_OK;
     }
@@ -157,7 +162,8 @@ TW_INLINE tw_status take_step(tw_chain *chain, tw_node pivot, const uint64_t bit
             return TW_OK;
         }
     } else if (!tw_constraints_can_spare(&chain->limits, far, old, tw_net_degree(net, far, old)) ||
-               !tw_constraints_have_room(&chain->limits, far, next.partner, tw_net_degree(net, far, next.partner))) {
+               !tw_constraints_have_room(&chain->limits, far, next.partner,
+                                         tw_net_degree(net, far, next.partner))) {
         return TW_OK;
     }
     start_move(chain);

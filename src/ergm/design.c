@@ -108,9 +108,9 @@ static tw_status fill(tw_arena *arena, tw_design *design, const tw_dyad_budget *
         self.err = NULL;
         TW_CHECK(tw_moves_visit(design->model, add_group, &self, design->run));
     } else {
-    TW_CHECK(budget != NULL ? tw_dyads_visit_within(design->model, *budget, add_group, &self, design->run,
-                                                    &design->drawn)
-                            : tw_dyads_visit(design->model, NULL, add_group, &self, design->run));
+        TW_CHECK(budget != NULL ? tw_dyads_visit_within(design->model, *budget, add_group, &self, design->run,
+                                                        &design->drawn)
+                                : tw_dyads_visit(design->model, NULL, add_group, &self, design->run));
     }
     design->rows = self.index.count;
     design->gains = (double *)(void *)self.index.keys;

@@ -28,8 +28,8 @@ typedef struct {
     const double *shift; /* NULL, or the change wanted in each statistic when every dyad is drawn afresh */
 } tw_design;
 
-/* A dyad that contradicts an infinite held coefficient is TW_BAD_INPUT. Where the constraints keep the number of
- * ties, the rows are a sample of moves (moves.h). */
+/* A dyad that contradicts an infinite held coefficient is TW_BAD_INPUT. Where the constraints keep the number
+ * of ties, the rows are a sample of moves (moves.h). */
 tw_status tw_design_new(tw_arena *arena, const tw_model *model, const double *held, tw_run *run,
                         tw_design *out, tw_error *err);
 

@@ -50,8 +50,8 @@ tw_status tw_estimation_require_targetable(const tw_model *model, const tw_ergm_
 /* Sets the fit's observed statistics and bounds, and the design of the dyad-independent terms. */
 tw_status tw_estimation_take_targets(tw_estimation *self);
 
-/* Where the constraints keep the number of ties: refuses what that rules out, finds the statistics that it puts
- * at a bound, and makes the design of the dyad-independent terms one of moves. */
+/* Where the constraints keep the number of ties: refuses what that rules out, finds the statistics that it
+ * puts at a bound, and makes the design of the dyad-independent terms one of moves. */
 tw_status tw_estimation_keep_ties(tw_estimation *self);
 
 tw_status tw_estimation_simulate(tw_estimation *self);

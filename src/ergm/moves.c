@@ -25,7 +25,8 @@ static tw_status look_around(const job *self, tw_chain *chain, double *gain)
     chain->looking = true;
     const double ties = (double)chain->slot_count;
     const double wanted = fmax(FEWEST_TRIES * self->share, TRIES_A_TIE * ties);
-    const size_t tries = (size_t)fmax(2 * ties, fmin(wanted, MOST_GAINS * self->share / (double)plan->model->count));
+    const size_t tries =
+        (size_t)fmax(2 * ties, fmin(wanted, MOST_GAINS * self->share / (double)plan->model->count));
     for (size_t t = 0; t < tries; t++) {
         TW_CHECK(t % TRIES_A_POLL == 0 ? tw_run_poll(self->run, 0) : TW_OK);
         chain->flow = 0;

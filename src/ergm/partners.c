@@ -99,7 +99,8 @@ static void weigh_class(tw_partners *self, tw_side side, size_t c)
     double total = 0;
     for (size_t k = 0; k < count; k++) {
         const int32_t other = own->others[own->starts[c] + k];
-        const tw_tie dyad = tw_tie_from(side, ends->members[ends->starts[c]], ends->members[ends->starts[other]]);
+        const tw_tie dyad =
+            tw_tie_from(side, ends->members[ends->starts[c]], ends->members[ends->starts[other]]);
         self->weights[k] = self->odds[tw_pairs_kind(self->pairs, dyad.from, dyad.to)].chance *
                            (double)(pool_starts[other + 1] - pool_starts[other]);
         total += self->weights[k];

@@ -1,5 +1,6 @@
-/* Picks a partner for a given node by the dyad-independent odds, in constant time. Where the partners' degrees
- * are kept, it picks the end of a tie instead, so that each partner counts once for each of its free ties.
+/* Picks a partner for a given node by the dyad-independent odds, in constant time. Where the partners'
+ * degrees are kept, it picks the end of a tie instead, so that each partner counts once for each of its free
+ * ties.
  *
  * A side is that of the given node: TW_OUT for a sender or a node of the first mode. */
 #ifndef TW_ERGM_PARTNERS_H

@@ -37,7 +37,8 @@ static tw_status add_partner(search *self, const bool *counted, tw_side side, tw
     const uint64_t first = tw_rng_below(&self->rng, count);
     tw_node full = -1;
     for (uint64_t k = 0; k < count; k++, self->effort--) {
-        const tw_node j = listed != NULL ? listed->nodes[(first + k) % count] : (tw_node)((first + k) % count);
+        const tw_node j =
+            listed != NULL ? listed->nodes[(first + k) % count] : (tw_node)((first + k) % count);
         const tw_tie dyad = tw_tie_from(side, i, j);
         if (i == j || (frame.first_mode > 0 && (i < frame.first_mode) == (j < frame.first_mode)) ||
             (counted != NULL && !counted[j]) || tw_net_has(self->net, dyad.from, dyad.to) ||
@@ -66,11 +67,13 @@ static tw_status add_partner(search *self, const bool *counted, tw_side side, tw
 static tw_status raise_floors(search *self, const tw_quota *quota, bool *wanting)
 {
     for (int side = TW_OUT; side <= (self->net->frame.directed ? TW_IN : TW_OUT); side++) {
-        for (tw_node i = 0; quota->least[side] != NULL && i < self->net->frame.size && self->effort-- > 0; i++) {
+        for (tw_node i = 0; quota->least[side] != NULL && i < self->net->frame.size && self->effort-- > 0;
+             i++) {
             const int ties = quota->counted != NULL ? tw_quota_ties(quota, self->net, (tw_side)side, i)
                                                     : tw_net_degree(self->net, (tw_side)side, i);
             *wanting |= ties < quota->least[side][i];
-            TW_CHECK(ties < quota->least[side][i] ? add_partner(self, quota->counted, (tw_side)side, i) : TW_OK);
+            TW_CHECK(ties < quota->least[side][i] ? add_partner(self, quota->counted, (tw_side)side, i)
+                                                  : TW_OK);
         }
     }
     return TW_OK;

@@ -185,7 +185,8 @@ static tw_status recall_earlier_ties(tw_arena *arena, const tw_view *view, tw_pl
     return TW_OK;
 }
 
-static tw_status count_statistics(tw_arena *arena, const tw_model *model, tw_ties ties, tw_run *run, const double **out)
+static tw_status count_statistics(tw_arena *arena, const tw_model *model, tw_ties ties, tw_run *run,
+                                  const double **out)
 {
     double *statistics = NULL;
     TW_CHECK(TW_NEW(arena, statistics, model->count));
@@ -193,7 +194,8 @@ static tw_status count_statistics(tw_arena *arena, const tw_model *model, tw_tie
     return tw_model_statistics(model, ties, run, statistics);
 }
 
-tw_status tw_plan_new(tw_arena *arena, const tw_model *model, tw_run *run, tw_plan *plan, const double **observed)
+tw_status tw_plan_new(tw_arena *arena, const tw_model *model, tw_run *run, tw_plan *plan,
+                      const double **observed)
 {
     const tw_node nodes = model->view.frame.size;
     TW_CHECK(count_statistics(arena, model, model->view.ties, run, observed));
@@ -253,7 +255,8 @@ tw_status tw_ergm_simulator_new(const tw_model *model, tw_run *run, tw_simulator
         tw_arena_free(&self->arena);
         return status;
     }
-    const size_t ring = tw_ring_size(&self->plan, (int64_t)self->plan.start.count, self->plan.channels == 1U << TW_BY_ODDS ? 1 : 0.5);
+    const size_t ring = tw_ring_size(&self->plan, (int64_t)self->plan.start.count,
+                                     self->plan.channels == 1U << TW_BY_ODDS ? 1 : 0.5);
     self->simulator = (tw_simulator){.type = &ERGM_SIMULATOR,
                                      .count = model->count,
                                      .names = model->names,
