@@ -40,7 +40,8 @@ test_that("an error or an interrupt in the function reaches the caller, and the 
   }
   expect_error(outbreak(on_step = fail, checkpoint = folder, checkpoint_every = 0), "enough")
   expect_error(kept$people$status, "only until")
-  expect_identical(outbreak(on_step = identity, checkpoint = folder)$runs, outbreak()$runs)
+  expect_warning(resumed <- outbreak(on_step = identity, checkpoint = folder), "taken from checkpoints")
+  expect_identical(resumed$runs, outbreak()$runs)
   press <- function(step) {
     tools::pskill(Sys.getpid(), tools::SIGINT)
     Sys.sleep(5)
