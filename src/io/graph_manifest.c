@@ -279,7 +279,9 @@ static tw_status list_networks(tw_arena *arena, opener *o)
 tw_status tw_manifest_open_graphs(tw_arena *arena, tw_arena *scratch, tw_manifest *manifest, tw_run *run,
                                   tw_error *err)
 {
-    opener o = {.shelf = {{.arena = scratch, .run = run, .err = err}, manifest->id, {.arena = scratch}},
+    opener o = {.shelf = {.like = {.arena = scratch, .run = run, .err = err},
+                          .id_name = manifest->id,
+                          .paths.arena = scratch},
                 .scratch = scratch,
                 .manifest = manifest,
                 .run = run,

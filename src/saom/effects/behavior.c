@@ -74,7 +74,7 @@ static const tw_effect_type types[] = {
     TW_EFFECT("threshold", TW_TAKES_NOTHING, TW_FOR_BEHAVIOR,
               "Whether ego's raw score is at least a threshold.", .kind = TW_BEHAVIOR_EFFECT,
               .steps = threshold_steps, .actor = threshold_actor,
-              .parameter = {"The threshold.", 1, -1e9, 1e9, true}),
+              .parameter = {.doc = "The threshold.", 1, -1e9, 1e9, true}),
     TW_EFFECT("effFrom", TW_TAKES_SCORES, TW_FOR_BEHAVIOR,
               "Ego's score times its covariate or other behaviour.", TW_PROPORTIONAL(covariate)),
     TW_EFFECT("indeg", TW_TAKES_ONE_MODE, TW_FOR_BEHAVIOR, "Ego's score times its indegree.",

@@ -223,8 +223,12 @@ static tw_gains excess_gains(const tw_effect_factor *self, const tw_scene *scene
 }
 
 #define ROOT_OF_TOTAL                                                                                        \
-    .parameter = {                                                                                           \
-        "1 for the total, 2 for its square root, which needs an uncentered covariate.", 1, 1, 2, true, true}
+    .parameter = {.doc = "1 for the total, 2 for its square root, which needs an uncentered covariate.",     \
+                  1,                                                                                         \
+                  1,                                                                                         \
+                  2,                                                                                         \
+                  true,                                                                                      \
+                  true}
 #define LIKE_POPULARITY(bits)                                                                                \
     .variant = (bits), .gains = like_popularity_gains, .keeps_rows = true, .tie = like_popularity_tie,       \
     .scope = TW_OF_PAIR

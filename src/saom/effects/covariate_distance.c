@@ -96,7 +96,7 @@ TW_WIDELY_VECTORISED static tw_gains similar_gains(const tw_effect_factor *self,
 #define AROUND(bits) SUMMARISED(bits), .gains = around_gains, .tie = around_tie
 #define SIMILAR(bits, part) SUMMARISED(bits), .gains = similar_gains, .tie = part
 #define EGO_PARAMETER                                                                                        \
-    .parameter = {"1 to count ego among the alter's alters, 2 to leave it out.", 1, 1, 2, true}
+    .parameter = {.doc = "1 to count ego among the alter's alters, 2 to leave it out.", 1, 1, 2, true}
 
 static const tw_effect_type types[] = {
     TW_EFFECT("altDist2", TW_TAKES_SCORES, TW_FOR_ONE_MODE, "The mean value of those whom the alter names.",

@@ -181,10 +181,14 @@ static tw_gains both_degrees_gains(const tw_effect_factor *self, const tw_scene 
 #define ASSORTATIVITY(bits)                                                                                  \
     .variant = (bits), .gains = assortativity_gains, .tie = assortativity_tie, TW_ROOT_PARAMETER(2)
 #define WAVE_PARAMETER                                                                                       \
-    .parameter = {"The degree in the target: 1 at the end of the period, 0 at its start, -1 their sum.", 1,  \
-                  -1, 1, true}
+    .parameter = {.doc =                                                                                     \
+                      "The degree in the target: 1 at the end of the period, 0 at its start, -1 their sum.", \
+                  1,                                                                                         \
+                  -1,                                                                                        \
+                  1,                                                                                         \
+                  true}
 #define END_PARAMETER                                                                                        \
-    .parameter = {"Always 1: the target has the degree at the end of the period.", 1, 1, 1, true}
+    .parameter = {.doc = "Always 1: the target has the degree at the end of the period.", 1, 1, 1, true}
 
 static const tw_effect_type types[] = {
     TW_EFFECT("inPop", TW_TAKES_NOTHING, TW_FOR_NETWORKS,

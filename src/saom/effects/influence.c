@@ -193,7 +193,8 @@ static double distant_slope(const tw_effect_factor *self, const tw_scene *scene,
 #define TAKES_SCORES_OF_ALTERS(title) TAKES_SCORES_AND_ANY(title, TW_ALTER_SCORES)
 #define TAKES_SCORES_OF_PEERS(title) TAKES_SCORES_AND_ANY(title, TW_ACTOR_SCORES)
 #define DIVISOR                                                                                              \
-    .parameter = {"Divide by the number of alters (1) or by the sum of their weights (2).", 2, 1, 2, true}
+    .parameter = {                                                                                           \
+        .doc = "Divide by the number of alters (1) or by the sum of their weights (2).", 2, 1, 2, true}
 #define INFLUENCE(title, takes, ...) TW_EFFECT(title, takes, TW_FOR_BEHAVIOR, __VA_ARGS__)
 
 static const tw_effect_type similarity_types[] = {

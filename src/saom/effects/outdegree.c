@@ -126,8 +126,8 @@ static double only_tie(const tw_effect_factor *self, const tw_scene *scene, tw_n
 #define OF_OUTDEGREE(curve) .weight = curve, .gains = curve_gains, .actor = curve_actor
 #define OVER_TIES(curve) OF_OUTDEGREE(curve), .tie = curve_tie
 #define LIFTING(bits) .variant = (bits), .gains = lifting_gains, .actor = lifted_actor
-#define LIMIT(usual) .parameter = {"The limit.", usual, 1, 100000, true}
-#define ADDED .parameter = {"What is added to the outdegree.", 1, 1, 100000, false}
+#define LIMIT(usual) .parameter = {.doc = "The limit.", usual, 1, 100000, true}
+#define ADDED .parameter = {.doc = "What is added to the outdegree.", 1, 1, 100000, false}
 
 static const tw_effect_type types[] = {
     TW_EFFECT("outAct", TW_TAKES_NOTHING, TW_FOR_NETWORKS,
@@ -152,7 +152,7 @@ static const tw_effect_type types[] = {
     TW_EFFECT("avDeg", TW_TAKES_NOTHING, TW_FOR_NETWORKS,
               "The group's current mean outdegree, for each tie. It needs many groups or periods.",
               .gains = mean_degree_gains, .tie = mean_degree_tie,
-              .parameter = {"What is subtracted from the mean outdegree.", 2, 0, 100000, false}),
+              .parameter = {.doc = "What is subtracted from the mean outdegree.", 2, 0, 100000, false}),
     TW_EFFECT("outIso", TW_TAKES_NOTHING, TW_FOR_NETWORKS, "Whether ego names nobody.", OF_OUTDEGREE(none)),
     TW_EFFECT("isolateNet", TW_TAKES_NOTHING, TW_FOR_ONE_MODE, "Whether ego has no tie in either direction.",
               .weight = none, .gains = isolate_gains, .actor = isolate_actor),

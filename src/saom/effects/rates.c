@@ -95,11 +95,15 @@ static double exposure_rate(const tw_effect_factor *self, const tw_scene *scene,
 #define TAKES_NETWORK_AND_SCORES(title)                                                                      \
     .example = "rate(" title "('friendship', 'age'))", .arguments = {TW_OTHER_NETWORK, TW_ACTOR_SCORES},     \
     .other_networks = TW_FOR_ONE_MODE
-#define THRESHOLD .parameter = {"The fewest adopters that have any effect.", 0, 0, 1000, true}
+#define THRESHOLD .parameter = {.doc = "The fewest adopters that have any effect.", 0, 0, 1000, true}
 #define THRESHOLD_OR_CAP                                                                                     \
     .parameter = {                                                                                           \
-        "The fewest adopters that have any effect. If it is negative, more than so many add nothing.", 0,    \
-        -1000, 1000, true}
+        .doc =                                                                                               \
+            "The fewest adopters that have any effect. If it is negative, more than so many add nothing.",   \
+        0,                                                                                                   \
+        -1000,                                                                                               \
+        1000,                                                                                                \
+        true}
 #define OF_EXPOSURE(title, takes, bits, limit, help)                                                         \
     TW_EFFECT(title, takes, TW_FOR_BEHAVIOR, help, .kind = TW_RATE_EFFECT, .variant = (bits),                \
               .actor = exposure_rate, .reach = ((bits)&PEERS) != 0 ? TW_MOVED_BY_PEERS : TW_MOVED_BY_ALTERS, \

@@ -29,12 +29,15 @@
     .other_networks = TW_FOR_ONE_MODE
 
 #define TW_ROOT_PARAMETER(usual)                                                                             \
-    .parameter = {"1 for plain counts, 2 for their square roots.", usual, 1, 2, true}
+    .parameter = {.doc = "1 for plain counts, 2 for their square roots.", usual, 1, 2, true}
 #define TW_DECAY_PARAMETER                                                                                   \
-    .parameter = {"100 times the decay: the higher, the more that further partners add.", 69, 0, 1000,       \
+    .parameter = {.doc = "100 times the decay: the higher, the more that further partners add.",             \
+                  69,                                                                                        \
+                  0,                                                                                         \
+                  1000,                                                                                      \
                   false},                                                                                    \
     .weight = tw_geometric_weight
-#define TW_DENSE_PARAMETER .parameter = {"How many of its six ties make a triad dense.", 5, 5, 6, true}
+#define TW_DENSE_PARAMETER .parameter = {.doc = "How many of its six ties make a triad dense.", 5, 5, 6, true}
 
 #define TW_EFFECT_FAMILY(symbol, title, types) const tw_effect_family symbol = {title, types, TW_COUNT(types)}
 
