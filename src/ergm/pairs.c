@@ -172,16 +172,18 @@ static tw_status find_cells(tw_arena *arena, tw_arena *scratch, tw_pairs *pairs,
         coarse = (tw_constraints){0};
         tw_classes_find_peers(ends, NULL, &peers);
     }
+    size_t count = 0;
     for (int32_t a = 0; a < (int32_t)ends->count; a++) {
         for (int32_t place = peers.starts[peers.of[a]]; place < peers.starts[peers.of[a] + 1]; place++) {
             const int32_t b = peers.members[place];
             if (tw_classes_dyads(ends, frame, (size_t)a, (size_t)b) > 0 &&
                 !tw_constraints_hold(&coarse, first_member(ends, a), first_member(ends, b))) {
-                TW_CHECK(TW_RESERVE(scratch, *out, capacity, pairs->cell_count + 1));
-                (*out)[pairs->cell_count++] = (tw_cell){a, b};
+                TW_CHECK(TW_RESERVE(scratch, *out, capacity, count + 1));
+                (*out)[count++] = (tw_cell){a, b};
             }
         }
     }
+    pairs->cell_count = count;
     return TW_OK;
 }
 

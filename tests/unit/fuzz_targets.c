@@ -35,8 +35,8 @@ static const char *const settings[] = {
     "nodes: full.csv\nnetworks: {net: {files: [ties.csv], directed: false}}\ndyadic: {near: near.csv}\n",
     "nodes: full.csv\nnetworks: {net: {files: [ties.csv], directed: true}}\n",
     "nodes: full.csv\nnetworks: {net: {files: [member.csv], second_mode: clubs.csv}}\n",
-    "nodes: nodes.csv\nnetworks: {net: {files: [ties.csv, matrix.csv], directed: true}}\n"
-    "behaviors: {drink: [d1, d2]}\n",
+    ("nodes: nodes.csv\nnetworks: {net: {files: [ties.csv, matrix.csv], directed: true}}\n"
+     "behaviors: {drink: [d1, d2]}\n"),
 };
 
 /* An input's first letter picks one, or '?' picks import. A form feed cuts the rest into the files A and B.
