@@ -113,6 +113,7 @@ MESA = "edges + nodematch('Grade') + nodematch('Race') + nodefactor('Sex')"
 
 KINDS = [
     Kind("curved", mesa, f"{MESA} + gwesp(0.5)"),
+    Kind("curved-small", mesa, "edges + nodematch('Grade') + gwesp(0.5)"),
     Kind("constrained", mesa, f"{MESA} + gwesp(0.5, fixed=TRUE)", constraints="bd(maxout=13)"),
     Kind(
         "degrees",

@@ -32,11 +32,12 @@ bool tw_may_toggle(const tw_walker *walker, const tw_mover *mover, tw_node ego, 
 }
 
 /* Adds to each effect's item of `gains` what it gains ego to toggle that tie. */
-static void add_toggle_gains(tw_walker *walker, tw_mover *mover, tw_node ego, tw_node alter, double *gains)
+static void add_toggle_gains(tw_walker *walker, tw_mover *mover, tw_node ego, tw_node alter, size_t count,
+                             double *gains)
 {
     const bool tied = tw_net_has(mover->net, ego, alter);
     tw_find_toggle_gains(walker, mover, ego);
-    for (size_t k = 0; k < mover->choices.count; k++) {
+    for (size_t k = 0; k < count; k++) {
         gains[k] += tw_toggle_gain(&walker->gains[k], alter, tied);
     }
 }
@@ -46,16 +47,17 @@ static bool approves(tw_walker *walker, tw_mover *mover, tw_node first, tw_node 
                      bool scored, tw_rng *rng)
 {
     tw_effect_set *set = &mover->choices;
+    const size_t count = set->count;
     double gains[TW_MOST_EFFECTS];
-    memset(gains, 0, set->count * sizeof *gains);
-    add_toggle_gains(walker, mover, first, second, gains);
+    memset(gains, 0, count * sizeof *gains);
+    add_toggle_gains(walker, mover, first, second, count, gains);
     if (jointly) {
-        add_toggle_gains(walker, mover, second, first, gains);
+        add_toggle_gains(walker, mover, second, first, count, gains);
     }
-    const double chance = tw_logistic(tw_dot(set->count, set->coefficients, gains));
+    const double chance = tw_logistic(tw_dot(count, set->coefficients, gains));
     const bool yes = tw_rng_uniform(rng) < chance;
     float *scores = scored ? tw_ledger_next(&set->ledger) : NULL;
-    for (size_t k = 0; scored && k < set->count; k++) {
+    for (size_t k = 0; scored && k < count; k++) {
         scores[k] = (float)((yes - chance) * gains[k]);
     }
     return yes;
