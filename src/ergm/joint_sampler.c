@@ -218,14 +218,10 @@ tw_status tw_joint_simulator_offer_controls(tw_simulator *simulator)
 /* Each member's chains have streams of their own. */
 static tw_status add_member(sampler *self, const tw_joint_part *part, tw_strand strand, tw_run *run)
 {
-    const uint64_t seed = run->seed;
-    tw_rng rng = tw_rng_new(seed, TW_PHASE_GROUP, self->count);
+    tw_rng rng = tw_rng_new(run->seed, TW_PHASE_GROUP, self->count);
     member *own = &self->members[self->count++];
     *own = (member){.strand = strand, .part = part};
-    run->seed = tw_rng_bits(&rng);
-    const tw_status status = tw_ergm_simulator_new(strand.model, run, &own->simulator);
-    run->seed = seed;
-    TW_CHECK(status);
+    TW_CHECK(tw_ergm_simulator_new_seeded(strand.model, tw_rng_bits(&rng), run, &own->simulator));
     self->simulator.sweep += own->simulator->sweep;
     for (size_t k = 0; k < self->simulator.count; k++) {
         self->shift[k] -= own->simulator->observed[k];

@@ -74,6 +74,12 @@ static tw_status write_effects(const means *self, tw_result *result)
     return tw_result_add_number(result, "mean_probability", TW_REAL, self->probability);
 }
 
+static tw_status add_network(tw_arena *arena, const tw_model *model, means *self, tw_run *run)
+{
+    TW_CHECK(tw_model_unconstrained(arena, model, &model));
+    return tw_dyads_visit(model, NULL, add_dyads, self, run);
+}
+
 static tw_status add_imputations(tw_arena *arena, const tw_model *model, means *self, tw_run *run,
                                  tw_error *err)
 {
@@ -84,8 +90,7 @@ static tw_status add_imputations(tw_arena *arena, const tw_model *model, means *
     for (size_t n = 0; n < IMPUTATIONS; n++) {
         const tw_model *whole = NULL;
         TW_CHECK(tw_model_with_ties(arena, model, networks[n], &whole));
-        TW_CHECK(tw_model_unconstrained(arena, whole, &whole));
-        TW_CHECK(tw_dyads_visit(whole, NULL, add_dyads, self, run));
+        TW_CHECK(add_network(arena, whole, self, run));
     }
     return TW_OK;
 }
@@ -99,10 +104,8 @@ tw_status tw_marginal_effects(const tw_model *model, const tw_fit *fit, tw_run *
     means self = {.fit = &linear, .dyads = (double)tw_view_dyads(&model->view)};
     TW_TRY(tw_curves_linear_fit(&arena, model, fit, &linear));
     TW_TRY(TW_NEW(&arena, self.gradient, fit->count));
-    const tw_model *unconstrained = NULL;
-    TW_TRY(tw_model_unconstrained(&arena, model, &unconstrained));
     TW_TRY(tw_model_reads_missing(model) ? add_imputations(&arena, model, &self, run, err)
-                                         : tw_dyads_visit(unconstrained, NULL, add_dyads, &self, run));
+                                         : add_network(&arena, model, &self, run));
     TW_TRY(write_effects(&self, result));
     if (model->constraints != NULL) {
         TW_TRY(tw_result_add_note(result,

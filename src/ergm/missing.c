@@ -12,14 +12,9 @@ tw_status tw_ergm_simulator_add_given(tw_arena *arena, const tw_model *model, tw
         return TW_OK;
     }
     const tw_model *given = NULL;
-    const uint64_t seed = run->seed;
     TW_CHECK(tw_model_given_observed(arena, model, &given));
-    /* Its chains must not share the others' random numbers. */
-    tw_rng rng = tw_rng_new(seed, TW_PHASE_CHAIN, TW_CHAINS);
-    run->seed = tw_rng_bits(&rng);
-    const tw_status status = tw_ergm_simulator_new(given, run, &simulator->given);
-    run->seed = seed;
-    return status;
+    tw_rng rng = tw_rng_new(run->seed, TW_PHASE_CHAIN, TW_CHAINS);
+    return tw_ergm_simulator_new_seeded(given, tw_rng_bits(&rng), run, &simulator->given);
 }
 
 tw_status tw_ergm_impute(tw_arena *arena, const tw_model *model, const double *coefficients, size_t count,

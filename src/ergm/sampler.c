@@ -265,3 +265,12 @@ tw_status tw_ergm_simulator_new(const tw_model *model, tw_run *run, tw_simulator
     *out = &self->simulator;
     return TW_OK;
 }
+
+tw_status tw_ergm_simulator_new_seeded(const tw_model *model, uint64_t seed, tw_run *run, tw_simulator **out)
+{
+    const uint64_t own = run->seed;
+    run->seed = seed;
+    const tw_status status = tw_ergm_simulator_new(model, run, out);
+    run->seed = own;
+    return status;
+}
