@@ -3,9 +3,11 @@
 #include <limits.h>
 #include <math.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 /* The system is asked once for each step of growth, so small jobs never ask. */
 enum { STEP = 1 << 26, KILOBYTE = 1024 };
@@ -126,4 +128,13 @@ bool tw_memory_has_failed(void)
     const bool noted = failed;
     failed = false;
     return noted;
+}
+
+void tw_memory_will_jump(void *array, size_t bytes)
+{
+    const size_t huge = (size_t)2 << 20;
+    const size_t skipped = -(uintptr_t)array % huge;
+    if (bytes >= skipped + huge) {
+        (void)madvise((char *)array + skipped, (bytes - skipped) / huge * huge, MADV_HUGEPAGE);
+    }
 }

@@ -21,4 +21,8 @@ bool tw_memory_has_failed(void);
  * control groups, as containers and Slurm set. `root` is put before /proc and /sys. Infinite if unknown. */
 double tw_memory_room(const char *root, double held);
 
+/* Asks for huge pages under a new array that will be read at random, where nearly every jump would otherwise
+ * miss the page table's cache. */
+void tw_memory_will_jump(void *array, size_t bytes);
+
 #endif

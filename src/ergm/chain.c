@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/algebra.h"
+#include "base/memory.h"
 #include "ergm/dyads.h"
 
 enum { TUNING_TIES = 128, TUNING_PASSES = 8, FEWEST_SLOTS = 10 };
@@ -37,6 +38,8 @@ static tw_status seat_in(tw_chain *chain, size_t count)
     TW_CHECK(TW_RESERVE(&chain->arena, chain->slots, chain->slot_capacity, count));
     TW_CHECK(TW_RESERVE(&chain->arena, chain->ties, chain->tie_capacity, held + count));
     TW_CHECK(TW_RESERVE(&chain->arena, chain->seats, chain->seat_capacity, held + count));
+    tw_memory_will_jump(chain->ties, chain->tie_capacity * sizeof *chain->ties);
+    tw_memory_will_jump(chain->seats, chain->seat_capacity * sizeof *chain->seats);
     chain->room = (int64_t)(held + count);
     chain->slot_count = count;
     chain->next_slot = 0;

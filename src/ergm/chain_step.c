@@ -15,6 +15,12 @@ typedef struct {
 
 static const tw_tie NO_DYAD = {0, 0};
 
+/* Chooses the channel. */
+TW_INLINE uint32_t lot_of(const uint64_t bits[2])
+{
+    return (uint32_t)bits[0] & INT32_MAX;
+}
+
 TW_VECTORISED __attribute__((noinline)) static void draw_candidates(tw_chain *chain)
 {
     const tw_pairs pairs = chain->plan->pairs;
@@ -33,39 +39,14 @@ TW_VECTORISED __attribute__((noinline)) static void draw_candidates(tw_chain *ch
     }
 }
 
-TW_INLINE void prefetch_ends(const tw_chain *chain, tw_tie dyad)
+TW_INLINE void prefetch_node(const tw_chain *chain, tw_node node, form is)
 {
-    const tw_plan *plan = chain->plan;
-    __builtin_prefetch(tw_net_neighbours(chain->net, TW_OUT, dyad.from));
-    __builtin_prefetch(tw_net_neighbours(chain->net, TW_IN, dyad.to));
-    for (size_t a = 0; a < plan->node_array_count; a++) {
-        __builtin_prefetch(plan->node_arrays[a] + dyad.from);
-        __builtin_prefetch(plan->node_arrays[a] + dyad.to);
+    tw_net_prefetch(chain->net, TW_OUT, node);
+    if (is.directed) {
+        tw_net_prefetch(chain->net, TW_IN, node);
     }
-}
-
-TW_INLINE void prefetch_neighbours(const tw_chain *chain, tw_tie dyad)
-{
-    __builtin_prefetch(tw_net_neighbours(chain->net, TW_OUT, dyad.from)->nodes);
-    __builtin_prefetch(tw_net_neighbours(chain->net, TW_IN, dyad.to)->nodes);
-}
-
-/* The tie that is now in a later slot; for an empty one, any that the array has held. */
-TW_INLINE size_t number_ahead(const tw_chain *chain, size_t slot)
-{
-    const int32_t number = chain->slots[slot];
-    return (size_t)(number & ~(number >> 31));
-}
-
-/* Each stage reads what the one before it asked for, some steps ago. */
-TW_INLINE void prefetch_ahead(const tw_chain *chain, size_t slot)
-{
-    if (slot + (size_t)3 * STAGE < chain->slot_count) {
-        const size_t last = number_ahead(chain, slot + (size_t)3 * STAGE);
-        __builtin_prefetch(chain->ties + last);
-        __builtin_prefetch(chain->seats + last);
-        prefetch_ends(chain, chain->ties[number_ahead(chain, slot + (size_t)2 * STAGE)]);
-        prefetch_neighbours(chain, chain->ties[number_ahead(chain, slot + STAGE)]);
+    for (size_t a = 0; a < chain->plan->node_array_count; a++) {
+        __builtin_prefetch(chain->plan->node_arrays[a] + node);
     }
 }
 
@@ -82,8 +63,8 @@ TW_INLINE tw_tie propose_by_odds(tw_chain *chain, uint64_t bits, form is)
         return tw_openings_pick(&chain->openings, candidate.from, candidate.to, bits);
     }
     if (is.general && chain->plan->large && chain->candidates_left >= STAGE) {
-        prefetch_ends(chain, chain->candidates[chain->candidates_left - STAGE]);
-        prefetch_neighbours(chain, chain->candidates[chain->candidates_left - STAGE / 2]);
+        prefetch_node(chain, chain->candidates[chain->candidates_left - STAGE].from, is);
+        prefetch_node(chain, chain->candidates[chain->candidates_left - STAGE].to, is);
     }
     return candidate;
 }
@@ -102,16 +83,9 @@ TW_INLINE tw_tie propose_closing(const tw_net *net, int shape, tw_tie leg, uint6
     return (tw_tie){sender, tw_either((picked == sender) | (picked < 0), spare, picked)};
 }
 
-/* Ends that are equal mean that nothing is proposed. */
-TW_INLINE tw_tie propose(tw_chain *chain, uint32_t lot, uint64_t bits, form is)
+/* The dyad that a channel other than TW_BY_ODDS makes of a tie. */
+TW_INLINE tw_tie propose_from(const tw_chain *chain, tw_tie leg, uint32_t lot, uint64_t bits, form is)
 {
-    if (lot >= chain->thresholds[TW_BY_ODDS - 1]) {
-        return propose_by_odds(chain, bits, is);
-    }
-    if (TW_RARELY(chain->net->ties == 0)) {
-        return NO_DYAD;
-    }
-    const tw_tie leg = chain->ties[tw_pick(&bits, (uint64_t)chain->net->ties)];
     if (!is.directed) {
         return propose_closing(chain->net, TW_OUT_OUT, leg, bits, false);
     }
@@ -121,6 +95,67 @@ TW_INLINE tw_tie propose(tw_chain *chain, uint32_t lot, uint64_t bits, form is)
     }
     const int shape = (lot >= thresholds[0]) + (lot >= thresholds[1]) + (lot >= thresholds[2]);
     return propose_closing(chain->net, shape, leg, bits, true);
+}
+
+/* A tie's number, or seldom one too high. The bound hardly ever changes, so this can be foreseen. */
+TW_INLINE int32_t pick_steadily(const tw_net *net, uint64_t *bits)
+{
+    return (int32_t)tw_pick(bits, (uint64_t)(net->ties | UINT8_MAX) + 1);
+}
+
+/* Ends that are equal mean that nothing is proposed. */
+TW_INLINE tw_tie propose(tw_chain *chain, uint32_t lot, uint64_t bits, form is)
+{
+    const tw_net *net = chain->net;
+    if (lot >= chain->thresholds[TW_BY_ODDS - 1]) {
+        return propose_by_odds(chain, bits, is);
+    }
+    if (TW_RARELY(net->ties == 0)) {
+        return NO_DYAD;
+    }
+    int64_t number = is.general && chain->plan->large ? pick_steadily(net, &bits) : INT64_MAX;
+    if (number >= net->ties) {
+        number = (int64_t)tw_pick(&bits, (uint64_t)net->ties);
+    }
+    return propose_from(chain, chain->ties[number], lot, bits, is);
+}
+
+/* The tie that a later step is likely to drop or to start from, and the random bits that it will then have
+ * left. */
+TW_INLINE const tw_tie *tie_ahead(const tw_chain *chain, size_t slot, const uint64_t bits[2], uint64_t *left)
+{
+    *left = bits[1];
+    const int32_t seated = chain->slots[slot];
+    const int32_t picked = pick_steadily(chain->net, left);
+    const int32_t leg = tw_either(lot_of(bits) < chain->thresholds[TW_BY_ODDS - 1], picked, 0);
+    const int32_t number = tw_either(seated >= 0, seated, leg);
+    return chain->ties + tw_either(number < chain->net->ties, number, 0);
+}
+
+/* For the steps of a block that lie 3, 2 and 1 stages after `step`. Each stage reads what the one before it
+ * asked for. */
+TW_INLINE void prefetch_ahead(const tw_chain *chain, uint64_t bits[][2], ptrdiff_t step, size_t steps,
+                              form is)
+{
+    uint64_t left = 0;
+    size_t later = (size_t)(step + (ptrdiff_t)3 * STAGE);
+    if (later < steps) {
+        const tw_tie *tie = tie_ahead(chain, chain->next_slot + later, bits[later], &left);
+        __builtin_prefetch(tie);
+        __builtin_prefetch(chain->seats + (tie - chain->ties));
+    }
+    later -= STAGE;
+    if (later < steps) {
+        const tw_tie tie = *tie_ahead(chain, chain->next_slot + later, bits[later], &left);
+        prefetch_node(chain, tie.from, is);
+        prefetch_node(chain, tie.to, is);
+    }
+    later -= STAGE;
+    if (later < steps && chain->plan->channels != 1U << TW_BY_ODDS && chain->net->ties > 0) {
+        /* For a tie that may be dropped, this is a fair guess at a partner. */
+        const tw_tie leg = *tie_ahead(chain, chain->next_slot + later, bits[later], &left);
+        prefetch_node(chain, propose_from(chain, leg, lot_of(bits[later]), left, is).to, is);
+    }
 }
 
 /* The chance that the channel TW_BY_ODDS proposes the dyad, were its tie absent. */
@@ -236,7 +271,7 @@ TW_INLINE tw_status take_step(tw_chain *chain, size_t slot, const uint64_t bits[
         }
         return TW_OK;
     }
-    const tw_tie dyad = propose(chain, (uint32_t)bits[0] & INT32_MAX, bits[1], is);
+    const tw_tie dyad = propose(chain, lot_of(bits), bits[1], is);
     const bool unfit = (dyad.from == dyad.to) | tw_net_has(chain->net, dyad.from, dyad.to);
     if (unfit || (is.general && !tw_constraints_may_add(&chain->limits, chain->net, dyad.from, dyad.to)) ||
         !accepts(chain, dyad, 0, uniform, is)) {
@@ -277,7 +312,7 @@ TW_INLINE tw_status move_tie(tw_chain *chain, size_t slot, const uint64_t bits[2
     }
     tw_net_remove(net, tie.from, tie.to);
     *place = chain->ties[net->ties];
-    const tw_tie dyad = propose(chain, (uint32_t)bits[0] & INT32_MAX, bits[1], is);
+    const tw_tie dyad = propose(chain, lot_of(bits), bits[1], is);
     const bool unfit = (dyad.from == dyad.to) | tw_net_has(net, dyad.from, dyad.to);
     if (!unfit && !chain->plan->pairs.kinds[tw_pairs_kind(&chain->plan->pairs, dyad.from, dyad.to)].held &&
         tw_constraints_may_add(&chain->limits, net, dyad.from, dyad.to) &&
@@ -299,9 +334,13 @@ TW_INLINE tw_status run_steps(tw_chain *chain, size_t steps, form is)
     uint64_t bits[BLOCK][2];
     tw_bulk_rng_fill(&chain->bulk_rng, 2 * steps, *bits);
     const size_t first = chain->next_slot;
+    const bool large = is.general && chain->plan->large;
+    for (ptrdiff_t step = (ptrdiff_t)-3 * STAGE; large && step < 0; step++) {
+        prefetch_ahead(chain, bits, step, steps, is);
+    }
     for (size_t step = 0; step < steps; step++) {
-        if (is.general && chain->plan->large) {
-            prefetch_ahead(chain, first + step);
+        if (large) {
+            prefetch_ahead(chain, bits, (ptrdiff_t)step, steps, is);
         }
         TW_CHECK(is.moving ? move_tie(chain, first + step, bits[step], is)
                            : take_step(chain, first + step, bits[step], is));
@@ -354,6 +393,7 @@ tw_status tw_chain_advance(tw_chain *chain, int64_t steps, int64_t most_ties)
         chain->next_slot += block;
         if (chain->next_slot == chain->slot_count) {
             chain->next_slot = 0;
+            tw_net_tidy(chain->net);
             TW_CHECK(chain->partners != NULL && !chain->looking ? tw_chain_detour(chain) : TW_OK);
         }
         TW_CHECK(net->ties > most_ties ? TW_NO_ESTIMATE : TW_OK);

@@ -1,8 +1,9 @@
 #include "graph/net.h"
 
+#include <math.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
+#include "base/memory.h"
 #include "graph/journal.h"
 
 int64_t tw_frame_dyads(tw_frame frame)
@@ -20,27 +21,17 @@ static size_t row_words(tw_frame frame)
     return frame.size <= 64 ? 1 : ((size_t)frame.size + step - 1) / step * TW_ROW_STEP;
 }
 
-/* A sampler jumps about these arrays, and on a large graph nearly every jump would miss the page table's
- * cache. */
-static void ask_for_huge_pages(void *array, size_t bytes)
-{
-    const size_t huge = (size_t)2 << 20;
-    const size_t skipped = -(uintptr_t)array % huge;
-    if (bytes >= skipped + huge) {
-        (void)madvise((char *)array + skipped, (bytes - skipped) / huge * huge, MADV_HUGEPAGE);
-    }
-}
-
 static tw_status new_side(tw_net *net, tw_side side)
 {
     const size_t size = (size_t)net->frame.size;
-    const int32_t room = net->words != 0 ? 2 * TW_LANES : TW_LANES;
+    const int32_t room = net->room;
     tw_node *slots = NULL;
     TW_CHECK(TW_NEW_LINES(&net->arena, net->lists[side], size));
     TW_CHECK(TW_NEW_LINES(&net->arena, net->rows[side], size * net->words));
     TW_CHECK(TW_NEW_LINES(&net->arena, slots, size * (size_t)room));
-    ask_for_huge_pages(net->lists[side], size * sizeof *net->lists[side]);
-    ask_for_huge_pages(slots, size * (size_t)room * sizeof *slots);
+    tw_memory_will_jump(net->lists[side], size * sizeof *net->lists[side]);
+    tw_memory_will_jump(slots, size * (size_t)room * sizeof *slots);
+    net->homes[side] = slots;
     memset(slots, -1, size * (size_t)room * sizeof *slots);
     for (size_t i = 0; i < size; i++) {
         net->lists[side][i] = (tw_neighbours){.nodes = slots + i * (size_t)room, .capacity = room};
@@ -48,16 +39,20 @@ static tw_status new_side(tw_net *net, tw_side side)
     return TW_OK;
 }
 
-tw_status tw_net_new_in_form(tw_frame frame, bool with_rows, tw_net **out)
+static tw_status new_net(tw_frame frame, bool with_rows, int32_t room, tw_net **out)
 {
     tw_status status = TW_OK;
     tw_arena arena = {0};
     tw_net *net = NULL;
     TW_CHECK(TW_NEW_LINES(&arena, net, 1));
-    *net = (tw_net){.frame = frame, .words = with_rows ? row_words(frame) : 0, .arena = arena};
+    *net = (tw_net){.frame = frame,
+                    .room = with_rows ? 2 * TW_LANES : room,
+                    .words = with_rows ? row_words(frame) : 0,
+                    .arena = arena};
     TW_TRY(TW_NEW_LINES(&net->arena, net->marks, (size_t)frame.size));
     TW_TRY(new_side(net, TW_OUT));
     net->lists[TW_IN] = net->lists[TW_OUT];
+    net->homes[TW_IN] = net->homes[TW_OUT];
     net->rows[TW_IN] = net->rows[TW_OUT];
     TW_TRY(frame.directed ? new_side(net, TW_IN) : TW_OK);
     *out = net;
@@ -67,6 +62,11 @@ done:
     return status;
 }
 
+tw_status tw_net_new_in_form(tw_frame frame, bool with_rows, tw_net **out)
+{
+    return new_net(frame, with_rows, TW_LANES, out);
+}
+
 tw_status tw_net_new(tw_frame frame, size_t expected_ties, tw_net **out)
 {
     /* Rows cost their length; lists cost little until the degrees pass one set of lanes. */
@@ -74,7 +74,8 @@ tw_status tw_net_new(tw_frame frame, size_t expected_ties, tw_net **out)
     const double degree = (frame.directed ? 1.0 : 2.0) * (double)expected_ties / (frame.size + 1.0);
     const bool with_rows =
         words <= TW_ROW_STEP || (words <= TW_LONGEST_ROW && (double)words <= degree * degree);
-    return tw_net_new_in_form(frame, with_rows, out);
+    const double usual_most = fmin(degree + 2 * sqrt(degree), frame.size);
+    return new_net(frame, with_rows, TW_LANES * (1 + (int32_t)(usual_most / TW_LANES)), out);
 }
 
 tw_status tw_net_from_ties(tw_frame frame, tw_ties ties, tw_net **out)
@@ -117,13 +118,40 @@ void tw_net_clear(tw_net *net)
 tw_status tw_net_grow_list(tw_net *net, tw_neighbours *list)
 {
     const size_t held = (size_t)list->capacity;
-    tw_node *nodes = NULL;
-    TW_CHECK(TW_NEW_LINES(&net->arena, nodes, 2 * held));
+    const bool at_home = list->capacity == net->room;
+    tw_node *nodes = at_home ? net->spare : NULL;
+    if (nodes != NULL) {
+        memcpy(&net->spare, nodes, sizeof net->spare);
+    } else {
+        TW_CHECK(TW_NEW_LINES(&net->arena, nodes, 2 * held));
+    }
+    net->left_home += at_home;
     memcpy(nodes, list->nodes, held * sizeof *nodes);
     memset(nodes + held, -1, held * sizeof *nodes);
     list->nodes = nodes;
     list->capacity *= 2;
     return TW_OK;
+}
+
+void tw_net_tidy(tw_net *net)
+{
+    enum { NODES_A_LEAVER = 32, FEWEST_LEAVERS = 256 };
+    const size_t room = (size_t)net->room;
+    if (net->left_home < FEWEST_LEAVERS + (size_t)net->frame.size / NODES_A_LEAVER) {
+        return;
+    }
+    net->left_home = 0;
+    for (int side = TW_OUT; side <= (net->frame.directed ? TW_IN : TW_OUT); side++) {
+        for (tw_node i = 0; i < net->frame.size; i++) {
+            tw_neighbours *list = &net->lists[side][i];
+            if (list->capacity == 2 * net->room && list->count < net->room) {
+                tw_node *home = memcpy(net->homes[side] + (size_t)i * room, list->nodes, room * sizeof *home);
+                memcpy(list->nodes, &net->spare, sizeof net->spare);
+                net->spare = list->nodes;
+                *list = (tw_neighbours){home, list->count, net->room};
+            }
+        }
+    }
 }
 
 static int common_by_marks(uint8_t *marks, const tw_neighbours *a, const tw_neighbours *b, tw_node *out)

@@ -52,9 +52,13 @@ typedef struct {
     tw_frame frame;
     int64_t ties;
     tw_neighbours *lists[2]; /* by side, then node */
-    uint64_t *rows[2];       /* by side, `words` for each node */
-    size_t words;            /* 1, or a multiple of TW_ROW_STEP; 0 if there are no rows */
-    uint8_t *marks;          /* all 0 between calls; so one thread at a time may read a graph */
+    tw_node *homes[2];       /* by side, `room` for each node: where its list is until it outgrows that */
+    int32_t room;
+    tw_node *spare;    /* blocks of twice that room, each of which starts with the address of the next */
+    size_t left_home;  /* lists, since the last tidying */
+    uint64_t *rows[2]; /* by side, `words` for each node */
+    size_t words;      /* 1, or a multiple of TW_ROW_STEP; 0 if there are no rows */
+    uint8_t *marks;    /* all 0 between calls; so one thread at a time may read a graph */
     tw_net_journal *journal; /* NULL until something follows the graph: see journal.h */
     bool starved;            /* a follower ran out of memory, so what was read from it is wrong */
     tw_arena arena;
@@ -68,6 +72,9 @@ tw_status tw_net_from_ties(tw_frame frame, tw_ties ties, tw_net **out);
 void tw_net_free(tw_net *net);
 
 void tw_net_clear(tw_net *net);
+/* Now and then, moves lists that have shrunk back home. Else, in a long run, every node would come to keep
+ * the room that it once needed. No order changes, but pointers into the lists go stale. */
+void tw_net_tidy(tw_net *net);
 /* Sorted by from, then to. */
 tw_status tw_net_list_ties(tw_arena *arena, const tw_net *net, tw_ties *out);
 /* Orders ties by from, then to, for qsort and bsearch. */
@@ -76,6 +83,13 @@ int tw_tie_compare(const void *left, const void *right);
 TW_INLINE const tw_neighbours *tw_net_neighbours(const tw_net *net, tw_side side, tw_node i)
 {
     return &net->lists[side][i];
+}
+
+/* Asks the cache for a node's list without waiting to learn where that is. */
+TW_INLINE void tw_net_prefetch(const tw_net *net, tw_side side, tw_node i)
+{
+    __builtin_prefetch(net->lists[side] + i);
+    __builtin_prefetch(net->homes[side] + (size_t)i * (size_t)net->room);
 }
 
 TW_INLINE int tw_net_degree(const tw_net *net, tw_side side, tw_node i)

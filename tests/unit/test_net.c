@@ -60,6 +60,32 @@ Test(net, both_forms_agree_with_a_matrix)
     }
 }
 
+/* Each node in turn is a hub for a while, so the lists that it outgrew can serve the next. */
+Test(net, tidying_keeps_the_ties_and_reuses_the_room)
+{
+    enum { NODES = 2000, BRIEF_DEGREE = 12 };
+    tw_net *net = NULL;
+    size_t away = 0;
+    cr_assert_eq(tw_net_new_in_form((tw_frame){.size = NODES + BRIEF_DEGREE}, false, &net), TW_OK);
+    for (tw_node i = 0; i < NODES; i++) {
+        for (tw_node j = NODES; j < NODES + BRIEF_DEGREE; j++) {
+            cr_assert_eq(tw_net_add(net, i, j), TW_OK);
+        }
+        for (tw_node j = NODES + i % 3; j < NODES + BRIEF_DEGREE; j++) {
+            tw_net_remove(net, i, j);
+        }
+        tw_net_tidy(net);
+    }
+    for (tw_node i = 0; i < NODES; i++) {
+        away += tw_net_neighbours(net, TW_OUT, i)->capacity > TW_LANES;
+        for (tw_node j = 0; j < BRIEF_DEGREE; j++) {
+            cr_assert_eq(tw_net_has(net, i, NODES + j), j < i % 3);
+        }
+    }
+    cr_assert_lt(away, NODES / 4);
+    tw_net_free(net);
+}
+
 Test(net, dyads_are_counted_in_64_bits)
 {
     cr_assert_eq(tw_frame_dyads((tw_frame){70000, 0, false}), INT64_C(2449965000));
