@@ -3,7 +3,7 @@ project(tiewise VERSION 0.2.0 LANGUAGES C DESCRIPTION "Statistical models of net
 
 option(TIEWISE_TESTS "Build the unit tests" OFF)
 option(TIEWISE_PLAIN "Use no processor-specific code" OFF)
-option(TIEWISE_WERROR "Treat compiler warnings as errors" OFF)
+option(TIEWISE_WERROR "Treat compiler warnings as errors" "$ENV{TIEWISE_WERROR}")
 set(TIEWISE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 set(TIEWISE_CBLAS gslcblas CACHE STRING "The CBLAS library that GSL uses")
 
