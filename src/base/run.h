@@ -16,10 +16,11 @@ typedef struct {
     uint64_t seed;
     int threads;
     tw_callbacks callbacks;
-    const char *outputs[2];      /* the files that the command will write; may be NULL */
-    struct tw_held *held;        /* what the caller has in memory in place of files: io/held.h */
-    struct tw_input_log *inputs; /* notes the files that are read: io/input_log.h. May be NULL */
-    const char *encoding;        /* of the tables of text being read; NULL for UTF-8 */
+    const char *outputs[2];       /* the files that the command will write; may be NULL */
+    struct tw_held *held;         /* what the caller has in memory in place of files: io/held.h */
+    struct tw_input_log *inputs;  /* notes the files that are read: io/input_log.h. May be NULL */
+    struct tw_recorder *recorder; /* of a fit that keeps a checkpoint: infer/tape.h. Else NULL */
+    const char *encoding;         /* of the tables of text being read; NULL for UTF-8 */
     pthread_t caller;
     atomic_bool interrupted;
     double deadline;  /* on tw_seconds' clock */

@@ -16,6 +16,8 @@ typedef struct {
     bool each;
     int64_t seed;
     int64_t threads;
+    const char *checkpoint;
+    double checkpoint_every;
     const char *shard;
     int64_t slurm;
     tw_strings sbatch;

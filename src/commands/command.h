@@ -39,10 +39,11 @@ typedef struct {
     bool keeps_data;           /* a fit should attach its data, because it may be saved */
     const char *command_line;  /* reproduces this call in a POSIX shell, seed included, outputs left out */
     tw_run *run;
-    tw_shard shard;           /* the share of the work to do */
-    struct tw_figure *figure; /* to draw on if --plot was given; else NULL */
-    const char *out, *plot;   /* the files that the call will write, or NULL */
-    tw_strings given;         /* the options that the caller set: see tw_request_given */
+    struct tw_checkpoint *checkpoint; /* NULL unless fits keep one: commands/checkpoint.h */
+    tw_shard shard;                   /* the share of the work to do */
+    struct tw_figure *figure;         /* to draw on if --plot was given; else NULL */
+    const char *out, *plot;           /* the files that the call will write, or NULL */
+    tw_strings given;                 /* the options that the caller set: see tw_request_given */
 } tw_request;
 
 /* Whether the caller set an option, of the command's own or shared. The name has underscores. */

@@ -157,14 +157,25 @@ tw_status tw_centre_statistics(tw_arena *arena, const tw_centring *self, const d
     return TW_OK;
 }
 
-tw_status tw_centre_coefficients(tw_arena *arena, const tw_centring *self, const double **coefficients)
+static tw_status shift_edges(tw_arena *arena, const tw_centring *self, double sign,
+                             const double **coefficients)
 {
     double *copy = NULL;
     TW_CHECK(copy_values(arena, self, coefficients, &copy));
     if (copy != NULL) {
-        copy[self->edges] += taken(self, copy);
+        copy[self->edges] += sign * taken(self, copy);
     }
     return TW_OK;
+}
+
+tw_status tw_centre_coefficients(tw_arena *arena, const tw_centring *self, const double **coefficients)
+{
+    return shift_edges(arena, self, 1, coefficients);
+}
+
+tw_status tw_uncentre_coefficients(tw_arena *arena, const tw_centring *self, const double **coefficients)
+{
+    return shift_edges(arena, self, -1, coefficients);
 }
 
 void tw_uncentre(const tw_centring *self, tw_fit *fit)

@@ -18,6 +18,9 @@ tw_status tw_centring_new(tw_arena *arena, const tw_model *model, tw_centring *o
 tw_status tw_centre_statistics(tw_arena *arena, const tw_centring *self, const double **statistics);
 tw_status tw_centre_coefficients(tw_arena *arena, const tw_centring *self, const double **coefficients);
 
+/* The reverse of the last. */
+tw_status tw_uncentre_coefficients(tw_arena *arena, const tw_centring *self, const double **coefficients);
+
 /* Turns a fit of the centred model into one of the original. Its t-ratios stay those of the centred
  * statistics. */
 void tw_uncentre(const tw_centring *self, tw_fit *fit);

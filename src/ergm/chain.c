@@ -61,16 +61,15 @@ tw_status tw_chain_seat(tw_chain *chain)
     return seat_in(chain, tw_ring_size(chain->plan, chain->net->ties, chain->shares[TW_BY_ODDS]));
 }
 
-static void list_free_ties(tw_chain *chain)
+void tw_chain_list_free_ties(const tw_chain *chain, tw_tie *out)
 {
     const tw_net *net = chain->net;
-    tw_tie *tie = chain->ties + chain->plan->held_ties;
     for (tw_node i = 0; i < net->frame.size; i++) {
         const tw_neighbours *list = tw_net_neighbours(net, TW_OUT, i);
         for (const tw_node *j = list->nodes; j < list->nodes + list->count; j++) {
             if ((net->frame.directed || i < *j) &&
                 !tw_constraints_hold(chain->plan->model->constraints, i, *j)) {
-                *tie++ = (tw_tie){i, *j};
+                *out++ = (tw_tie){i, *j};
             }
         }
     }
@@ -78,7 +77,7 @@ static void list_free_ties(tw_chain *chain)
 
 tw_status tw_chain_reseat(tw_chain *chain)
 {
-    list_free_ties(chain);
+    tw_chain_list_free_ties(chain, chain->ties + chain->plan->held_ties);
     if (chain->by_openings) {
         TW_CHECK(tw_openings_fill(&chain->arena, &chain->openings, &chain->plan->pairs.ends, &chain->limits,
                                   chain->net));
@@ -86,10 +85,9 @@ tw_status tw_chain_reseat(tw_chain *chain)
     return seat_in(chain, chain->slot_count);
 }
 
-tw_status tw_chain_restart(tw_chain *chain)
+static tw_status place(tw_chain *chain, tw_ties ties)
 {
     const tw_model *model = chain->plan->model;
-    const tw_ties ties = chain->plan->start;
     tw_net_clear(chain->net);
     TW_CHECK(TW_RESERVE(&chain->arena, chain->ties, chain->tie_capacity, ties.count));
     for (size_t t = 0; t < ties.count; t++) {
@@ -102,7 +100,17 @@ tw_status tw_chain_restart(tw_chain *chain)
     return TW_OK;
 }
 
+tw_status tw_chain_restart(tw_chain *chain)
+{
+    return place(chain, chain->plan->start);
+}
+
 tw_status tw_chain_new(const tw_plan *plan, tw_rng rng, tw_chain **out)
+{
+    return tw_chain_new_at(plan, plan->start, rng, out);
+}
+
+tw_status tw_chain_new_at(const tw_plan *plan, tw_ties ties, tw_rng rng, tw_chain **out)
 {
     tw_status status = TW_OK;
     const tw_pairs *pairs = &plan->pairs;
@@ -127,7 +135,7 @@ tw_status tw_chain_new(const tw_plan *plan, tw_rng rng, tw_chain **out)
     TW_TRY(TW_NEW_LINES(arena, chain->kind_picks, pairs->kind_count));
     TW_TRY(TW_NEW(arena, chain->weights, pairs->kind_count));
     TW_TRY(TW_NEW(arena, chain->work, pairs->kind_count));
-    TW_TRY(tw_chain_restart(chain));
+    TW_TRY(place(chain, ties));
     chain->toggle.net = chain->net;
     *out = chain;
     chain = NULL;
@@ -267,7 +275,7 @@ tw_status tw_chain_retune(tw_chain *chain)
         weigh_kinds(chain);
     }
     if (chain->partners != NULL) {
-        list_free_ties(chain);
+        tw_chain_list_free_ties(chain, chain->ties + chain->plan->held_ties);
     }
     const size_t held = chain->plan->held_ties;
     const size_t ties = (size_t)chain->net->ties - held;

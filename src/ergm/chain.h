@@ -109,6 +109,8 @@ tw_status tw_plan_new(tw_arena *arena, const tw_model *model, tw_run *run, tw_pl
 
 /* At the start, with no coefficients yet. */
 tw_status tw_chain_new(const tw_plan *plan, tw_rng rng, tw_chain **out);
+/* The same at other ties, with the held ones first. Its statistics are still those of the start. */
+tw_status tw_chain_new_at(const tw_plan *plan, tw_ties ties, tw_rng rng, tw_chain **out);
 void tw_chain_free(tw_chain *chain);
 tw_status tw_chain_restart(tw_chain *chain);
 tw_status tw_chain_aim(tw_chain *chain, const double *coefficients);
@@ -141,6 +143,8 @@ void tw_chain_plan_detours(tw_chain *chain);
 tw_status tw_chain_detour(tw_chain *chain);
 
 void tw_chain_statistics(const tw_chain *chain, double *out);
+/* From its network. */
+void tw_chain_list_free_ties(const tw_chain *chain, tw_tie *out);
 
 /* The chance that each channel proposes the tie, were it absent. */
 void tw_chain_chances(tw_chain *chain, tw_tie tie, double chances[TW_CHANNELS]);

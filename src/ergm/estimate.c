@@ -4,10 +4,12 @@
 
 #include "ergm/bounds.h"
 #include "ergm/centre.h"
+#include "ergm/curve.h"
 #include "ergm/estimation.h"
 #include "ergm/logistic.h"
 #include "ergm/missing.h"
 #include "ergm/taper.h"
+#include "infer/tape.h"
 
 static const tw_term *term_of(const tw_model *model, size_t k)
 {
@@ -168,6 +170,21 @@ static tw_status estimate(tw_arena *arena, const tw_model *model, const tw_ergm_
                                          : tw_estimation_simulate(&self);
 }
 
+typedef struct {
+    const tw_centring *centring;
+    tw_run *run;
+} progress;
+
+static tw_status note_progress(const void *context, const double *coefficients)
+{
+    const progress *self = context;
+    tw_arena scratch = {0};
+    const tw_status status = tw_uncentre_coefficients(&scratch, self->centring, &coefficients);
+    tw_recorder_note(self->run->recorder, 0, self->centring->model->count, coefficients);
+    tw_arena_free(&scratch);
+    return status;
+}
+
 tw_status tw_estimate_linear(tw_arena *arena, const tw_model *model, const tw_ergm_settings *settings,
                              tw_run *run, tw_fit *fit, tw_error *err)
 {
@@ -176,6 +193,9 @@ tw_status tw_estimate_linear(tw_arena *arena, const tw_model *model, const tw_er
     TW_CHECK(tw_centring_new(arena, model, &centring));
     TW_CHECK(tw_centre_statistics(arena, &centring, &centred.targets));
     TW_CHECK(tw_centre_coefficients(arena, &centring, &centred.start));
+    /* A curved model's coefficients here are not its parameters. */
+    centred.watcher =
+        (tw_watcher){tw_model_is_curved(model) ? NULL : note_progress, &(progress){&centring, run}};
     const tw_status status = estimate(arena, centring.model, &centred, run, fit, err);
     if (status == TW_OK || status == TW_NO_ESTIMATE) {
         tw_uncentre(&centring, fit);

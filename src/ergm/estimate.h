@@ -14,11 +14,11 @@ typedef struct {
     /* NULL to fit the view's ties; else the mean wanted of each statistic, as tw_target_stats_match gives
      * them. The view's ties then matter only where they are held, and there is no log-likelihood. */
     const double *targets;
-    tw_ties *last_network; /* if not NULL, a fit to targets by Monte Carlo leaves a draw near the fit here */
     tw_precision precision;
     double loglik_error;                                                  /* 0 for the default */
     tw_status (*before_check)(void *context, const double *coefficients); /* for tw_guide */
     void *context;
+    tw_watcher watcher; /* for tw_guide; set by the estimator itself */
 } tw_ergm_settings;
 
 /* On TW_NO_ESTIMATE the fit holds the last state if it has any coefficients. A Monte Carlo fit whose

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "ergm/curve.h"
 #include "ergm/estimation.h"
+#include "infer/tape.h"
 
 enum { MOST_SIMULATED_ROUNDS = 30, MOST_ROUNDS = 100, MOST_VAGUE_ROUNDS = 3, MOST_RETREATS = 2 };
 
@@ -116,6 +117,9 @@ static tw_status fit_at_point(search *self, tw_arena *arena, tw_fit *fit)
     TW_CHECK(TW_NEW(arena, start, self->model->count));
     TW_CHECK(place(self, start));
     settings.start = self->started ? start : NULL;
+    if (self->started && !self->for_start) {
+        tw_recorder_note(self->run->recorder, 0, self->model->count, self->point);
+    }
     if (self->precise) {
         settings.before_check = bend;
         settings.context = self;

@@ -9,6 +9,7 @@
 #include "ergm/steer.h"
 #include "ergm/tiny_fit.h"
 #include "infer/contrastive.h"
+#include "infer/passage.h"
 
 static const double MOST_SIMULATED_TIES = 1e8;
 
@@ -137,6 +138,7 @@ static tw_status solve(tw_estimation *self, tw_simulator *simulator)
                             .metric = expected.metric,
                             .before_check = self->settings->before_check,
                             .context = self->settings->context,
+                            .watcher = self->settings->watcher,
                             .bounded = inside && !to_targets && simulator->given == NULL};
     const bool contrastive = self->settings->contrastive;
     if (mple == NULL && !contrastive && !to_targets && self->settings->start == NULL &&
@@ -155,9 +157,6 @@ static tw_status use_simulator(tw_estimation *self, tw_simulator *simulator)
     tw_fit *fit = self->fit;
     fit->converged = tw_fit_count(fit, TW_ESTIMATED) == 0;
     TW_CHECK(fit->converged ? TW_OK : solve(self, simulator));
-    if (settings->targets != NULL && settings->last_network != NULL && fit->spacing > 0) {
-        return tw_net_list_ties(self->arena, simulator->type->network(simulator, 0), settings->last_network);
-    }
     if (!tw_estimation_wants_loglik(self)) {
         return TW_OK;
     }
@@ -175,9 +174,6 @@ static tw_status steer_to_targets(tw_estimation *self, int64_t most_ties)
     tw_ties ties = {0};
     start_from(self, self->independent.estimates);
     TW_CHECK(tw_steer(self->arena, &steering, self->fit, &ties, self->err));
-    if (self->settings->last_network != NULL) {
-        *self->settings->last_network = ties;
-    }
     return tw_model_with_ties(self->arena, self->model, ties, &self->model);
 }
 
@@ -196,7 +192,8 @@ tw_status tw_estimation_simulate(tw_estimation *self)
     TW_CHECK(tw_ergm_simulator_new(self->model, self->run, &simulator));
     simulator->most_ties = most_ties;
     tw_status status = tw_ergm_simulator_add_given(self->arena, self->model, self->run, simulator);
-    status = status == TW_OK ? use_simulator(self, simulator) : status;
+    status = status == TW_OK ? tw_tracks_begin(self->arena, simulator, self->run) : status;
+    status = tw_tracks_end(simulator, self->run, status == TW_OK ? use_simulator(self, simulator) : status);
     tw_simulator_free(simulator);
     if (status != TW_NO_ESTIMATE || tw_run_out_of_time(self->run) || self->settings->contrastive) {
         return status;

@@ -65,16 +65,23 @@ static tw_status retune(tw_simulator *simulator, int chain)
     return TW_OK;
 }
 
+static tw_status advance_member(const sampler *self, int chain, size_t m, int64_t steps)
+{
+    chain_state *state = self->chains[chain];
+    const member *moving = &self->members[m];
+    tw_simulator *own = moving->simulator;
+    TW_CHECK(own->type->advance(own, chain, steps, state->statistics + m * own->count));
+    const int64_t gained =
+        own->type->network(own, chain)->ties - (int64_t)moving->strand.model->view.ties.count;
+    state->all_gained += gained - state->gained[m];
+    state->gained[m] = gained;
+    return TW_OK;
+}
+
 static tw_status move_member(const sampler *self, int chain, int64_t steps)
 {
     chain_state *state = self->chains[chain];
-    const member *moving = &self->members[state->moving];
-    tw_simulator *own = moving->simulator;
-    TW_CHECK(own->type->advance(own, chain, steps, state->statistics + state->moving * own->count));
-    const int64_t gained =
-        own->type->network(own, chain)->ties - (int64_t)moving->strand.model->view.ties.count;
-    state->all_gained += gained - state->gained[state->moving];
-    state->gained[state->moving] = gained;
+    TW_CHECK(advance_member(self, chain, state->moving, steps));
     state->left -= steps;
     if (state->left == 0) {
         state->moving = state->moving + 1 < self->count ? state->moving + 1 : 0;
@@ -173,6 +180,29 @@ static int64_t sweep(const tw_simulator *simulator, int chain)
     return steps;
 }
 
+static tw_status pack(const tw_simulator *simulator, int chain, tw_text *out)
+{
+    const sampler *self = (const sampler *)simulator;
+    for (const member *own = self->members; own < self->members + self->count; own++) {
+        TW_CHECK(own->simulator->type->pack(own->simulator, chain, out));
+    }
+    return TW_OK;
+}
+
+static tw_status unpack(tw_simulator *simulator, int chain, const double *coefficients, uint64_t stream,
+                        tw_slice *from)
+{
+    const sampler *self = (sampler *)simulator;
+    for (size_t m = 0; m < self->count; m++) {
+        tw_simulator *own = self->members[m].simulator;
+        TW_CHECK(own->type->unpack(own, chain, coefficients, stream, from));
+        TW_CHECK(advance_member(self, chain, m, 0));
+    }
+    self->chains[chain]->moving = 0;
+    share_turns(self, chain);
+    return TW_OK;
+}
+
 static void free_sampler(tw_simulator *simulator)
 {
     sampler *self = (sampler *)simulator;
@@ -192,6 +222,8 @@ static const tw_simulator_type JOINT_SIMULATOR = {.aim = aim,
                                                   .restart = restart,
                                                   .network = network,
                                                   .sweep = sweep,
+                                                  .pack = pack,
+                                                  .unpack = unpack,
                                                   .free = free_sampler};
 
 bool tw_simulator_is_joint(const tw_simulator *simulator)
@@ -223,6 +255,7 @@ static tw_status add_member(sampler *self, const tw_joint_part *part, tw_strand 
     *own = (member){.strand = strand, .part = part};
     TW_CHECK(tw_ergm_simulator_new_seeded(strand.model, tw_rng_bits(&rng), run, &own->simulator));
     self->simulator.sweep += own->simulator->sweep;
+    self->simulator.bulk += own->simulator->bulk;
     for (size_t k = 0; k < self->simulator.count; k++) {
         self->shift[k] -= own->simulator->observed[k];
     }

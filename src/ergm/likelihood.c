@@ -4,6 +4,7 @@
 
 #include "ergm/logistic.h"
 #include "ergm/sampler.h"
+#include "infer/passage.h"
 #include "infer/path.h"
 
 enum {
@@ -88,14 +89,17 @@ static tw_status run_leg(tw_simulator *simulator, tw_reference reference, const 
         return tw_path_gain(simulator, leg, run, gain);
     }
     tw_status status = TW_OK;
+    tw_arena scratch = {0};
     tw_simulator *own = NULL;
     plain.constraints = reference.constraints;
     TW_TRY(tw_ergm_simulator_new(&plain, run, &own));
     own->most_ties = simulator->most_ties;
     TW_TRY(tw_ergm_simulator_offer_controls(own));
-    TW_TRY(tw_path_gain(own, leg, run, gain));
+    TW_TRY(tw_tracks_begin(&scratch, own, run));
+    TW_TRY(tw_tracks_end(own, run, tw_path_gain(own, leg, run, gain)));
 done:
     tw_simulator_free(own);
+    tw_arena_free(&scratch);
     return status;
 }
 

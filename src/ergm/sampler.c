@@ -1,6 +1,7 @@
 #include "ergm/sampler.h"
 
 #include "data/joint.h"
+#include "ergm/chain_packing.h"
 #include "ergm/joint_sampler.h"
 #include "ergm/repair.h"
 #include "ergm/score.h"
@@ -73,6 +74,23 @@ static int64_t sweep(const tw_simulator *simulator, int chain)
     return (int64_t)chain_of(simulator, chain)->slot_count;
 }
 
+static tw_status pack(const tw_simulator *simulator, int chain, tw_text *out)
+{
+    return tw_chain_pack(chain_of(simulator, chain), out);
+}
+
+static tw_status unpack(tw_simulator *simulator, int chain, const double *coefficients, uint64_t stream,
+                        tw_slice *from)
+{
+    sampler *self = (sampler *)simulator;
+    tw_chain_free(self->chains[chain]);
+    self->chains[chain] = NULL;
+    self->scorers[chain] = NULL;
+    TW_CHECK(tw_chain_unpack(&self->plan, tw_rng_new(self->seed, TW_PHASE_CHAIN, stream), from,
+                             &self->chains[chain]));
+    return tw_chain_aim(self->chains[chain], coefficients);
+}
+
 static void free_sampler(tw_simulator *simulator)
 {
     for (int chain = 0; chain < TW_CHAINS; chain++) {
@@ -88,6 +106,8 @@ static const tw_simulator_type ERGM_SIMULATOR = {.aim = aim,
                                                  .restart = restart,
                                                  .network = network,
                                                  .sweep = sweep,
+                                                 .pack = pack,
+                                                 .unpack = unpack,
                                                  .free = free_sampler};
 
 static tw_status take_dependent_terms(tw_arena *arena, const tw_model *model, tw_plan *plan)
@@ -257,11 +277,14 @@ tw_status tw_ergm_simulator_new(const tw_model *model, tw_run *run, tw_simulator
     }
     const size_t ring = tw_ring_size(&self->plan, (int64_t)self->plan.start.count,
                                      self->plan.channels == 1U << TW_BY_ODDS ? 1 : 0.5);
-    self->simulator = (tw_simulator){.type = &ERGM_SIMULATOR,
-                                     .count = model->count,
-                                     .names = model->names,
-                                     .observed = observed,
-                                     .sweep = (int64_t)ring};
+    self->simulator =
+        (tw_simulator){.type = &ERGM_SIMULATOR,
+                       .count = model->count,
+                       .names = model->names,
+                       .observed = observed,
+                       .sweep = (int64_t)ring,
+                       .bulk = (int64_t)(ring + self->plan.held_ties + self->plan.pairs.kind_count) +
+                               model->view.frame.size};
     *out = &self->simulator;
     return TW_OK;
 }

@@ -10,6 +10,7 @@
 #include "ergm/failure.h"
 #include "ergm/logistic.h"
 #include "ergm/sampler.h"
+#include "infer/tape.h"
 
 enum { MOST_ROUNDS = 60, MOST_SWEEPS = 16, MOST_STALLS = 8, MOST_RUNAWAYS = 8, FEWEST_DRAWS = 1 << 14 };
 
@@ -170,7 +171,8 @@ static tw_status steer(helm *self, tw_error *err)
     return judge(self, arrivals, err);
 }
 
-tw_status tw_steer(tw_arena *arena, const tw_steering *steering, tw_fit *fit, tw_ties *out, tw_error *err)
+static tw_status find_network(tw_arena *arena, const tw_steering *steering, tw_fit *fit, tw_ties *out,
+                              tw_error *err)
 {
     tw_status status = TW_OK;
     helm self = {.given = steering,
@@ -193,4 +195,22 @@ done:
     tw_simulator_free(self.runner.simulator);
     tw_arena_free(&self.round);
     return status;
+}
+
+tw_status tw_steer(tw_arena *arena, const tw_steering *steering, tw_fit *fit, tw_ties *out, tw_error *err)
+{
+    tw_tape *tape = tw_recorder_main(steering->run->recorder);
+    const uint64_t key = tw_hash(0, fit->estimates, fit->count * sizeof *fit->estimates);
+    const tw_slice sizes[] = {TW_SLICE(fit->estimates, fit->count), TW_SLICE(&out->count, 1)};
+    bool found = false;
+    TW_CHECK(tw_tape_play(tape, key, sizes, TW_COUNT(sizes), &found));
+    if (found) {
+        TW_CHECK(TW_NEW(arena, out->items, out->count));
+        return tw_tape_play(tape, key, &TW_SLICE(out->items, out->count), 1, &found);
+    }
+    TW_CHECK(find_network(arena, steering, fit, out, err));
+    tape = tw_run_out_of_time(steering->run) ? NULL : tape;
+    tw_tape_add(tape, key, sizes, TW_COUNT(sizes));
+    tw_tape_add(tape, key, &TW_SLICE(out->items, out->count), 1);
+    return tw_tape_mark(tape, NULL);
 }

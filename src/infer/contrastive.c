@@ -45,8 +45,26 @@ static tw_status advance(tw_simulator *simulator, int chain, int64_t steps, doub
     return tw_runner_advance(&runner, SWEEPS_A_RUN * inner->sweep, statistics);
 }
 
-static const tw_simulator_type SHORT_RUNS = {
-    .aim = aim, .retune = do_nothing, .advance = advance, .restart = do_nothing};
+static tw_status pack(const tw_simulator *simulator, int chain, tw_text *out)
+{
+    const tw_simulator *inner = ((const short_runs *)simulator)->inner;
+    return inner->type->pack(inner, chain, out);
+}
+
+static tw_status unpack(tw_simulator *simulator, int chain, const double *coefficients, uint64_t stream,
+                        tw_slice *from)
+{
+    tw_simulator *inner = ((short_runs *)simulator)->inner;
+    TW_CHECK(aim(simulator, chain, coefficients));
+    return inner->type->unpack(inner, chain, coefficients, stream, from);
+}
+
+static const tw_simulator_type SHORT_RUNS = {.aim = aim,
+                                             .retune = do_nothing,
+                                             .advance = advance,
+                                             .restart = do_nothing,
+                                             .pack = pack,
+                                             .unpack = unpack};
 
 tw_status tw_solve_contrastive(tw_arena *arena, tw_simulator *simulator, tw_precision precision,
                                tw_guide guide, tw_run *run, tw_fit *fit, tw_failure *failure)
@@ -59,6 +77,7 @@ tw_status tw_solve_contrastive(tw_arena *arena, tw_simulator *simulator, tw_prec
                        .inner = simulator,
                        .run = run};
     TW_CHECK(TW_NEW(arena, runs.coefficients, TW_CHAINS * simulator->count));
+    memcpy(runs.simulator.tracks, simulator->tracks, sizeof simulator->tracks);
     precision.mc_error /= ERROR_FACTOR;
     const tw_status status = tw_solve(arena, &runs.simulator, precision, guide, run, fit, failure);
     for (size_t k = 0; k < fit->count; k++) {

@@ -6,6 +6,7 @@
 
 #include "base/algebra.h"
 #include "infer/controls.h"
+#include "infer/passage.h"
 #include "infer/sample.h"
 
 enum {
@@ -59,27 +60,40 @@ static void halve(size_t draws, size_t count, double *values)
     }
 }
 
-static tw_status take_draw(const integration *job, point *self, tw_runner *runner)
+/* Adds the mean of the looks to the passage's zeros. */
+static tw_status look_on(const tw_passage *passage, tw_runner *runner)
 {
-    tw_simulator *simulator = job->simulator;
-    tw_draws *draws = &self->draws;
-    const size_t count = draws->count;
-    const size_t first = draws->draws * count;
-    const int64_t looks = draws->spacing / self->look * (self->with_controls ? 1 : LOOKS_A_SWEEP);
-    TW_CHECK(TW_RESERVE(&self->arena, draws->values, self->capacity, first + count));
-    TW_CHECK(TW_RESERVE(&self->arena, self->controls, self->control_capacity, first + count));
-    memset(draws->values + first, 0, count * sizeof *draws->values);
-    memset(self->controls + first, 0, count * sizeof *self->controls);
+    const point *self = passage->context;
+    tw_simulator *simulator = runner->simulator;
+    const size_t count = simulator->count;
+    const int64_t looks = passage->steps / self->look * (self->with_controls ? 1 : LOOKS_A_SWEEP);
     for (int64_t look = 0; look < looks; look++) {
-        TW_CHECK(tw_runner_advance(runner, (draws->spacing + look) / looks, self->latest));
+        TW_CHECK(tw_runner_advance(runner, (passage->steps + look) / looks, self->latest));
         TW_CHECK(self->with_controls
                      ? simulator->type->controls(simulator, runner->chain, self->latest + count)
                      : TW_OK);
         for (size_t k = 0; k < count; k++) {
-            draws->values[first + k] += self->latest[k] / (double)looks;
-            self->controls[first + k] += self->latest[count + k] / (double)looks;
+            passage->statistics[k] += self->latest[k] / (double)looks;
+        }
+        for (size_t k = 0; passage->controls != NULL && k < count; k++) {
+            passage->controls[k] += self->latest[count + k] / (double)looks;
         }
     }
+    return TW_OK;
+}
+
+static tw_status take_draw(point *self, tw_runner *runner)
+{
+    tw_draws *draws = &self->draws;
+    const size_t count = draws->count;
+    const size_t first = draws->draws * count;
+    TW_CHECK(TW_RESERVE(&self->arena, draws->values, self->capacity, first + count));
+    TW_CHECK(TW_RESERVE(&self->arena, self->controls, self->control_capacity, first + count));
+    memset(draws->values + first, 0, count * sizeof *draws->values);
+    memset(self->controls + first, 0, count * sizeof *self->controls);
+    TW_CHECK(tw_runner_pass(
+        runner, &(tw_passage){look_on, self, .steps = draws->spacing, .statistics = draws->values + first,
+                              .controls = self->with_controls ? self->controls + first : NULL}));
     self->steps += (double)draws->spacing;
     if (++draws->draws == 2 * (MOST_VALUES / count + tw_control_fewest_draws(count))) {
         halve(draws->draws, count, draws->values);
@@ -158,6 +172,18 @@ static tw_status summarise(const integration *job, point *self, tw_arena *scratc
     return TW_OK;
 }
 
+static tw_status burn_in(const tw_passage *passage, tw_runner *runner)
+{
+    const point *self = passage->context;
+    tw_simulator *simulator = runner->simulator;
+    TW_CHECK(tw_runner_settle(runner, passage->coefficients, passage->steps, self->latest));
+    if (simulator->type->sweep(simulator, runner->chain) <= 2 * simulator->sweep) {
+        return TW_OK;
+    }
+    TW_CHECK(tw_runner_sweep(runner, BURN_IN_SWEEPS, self->latest));
+    return simulator->type->retune(simulator, runner->chain);
+}
+
 static tw_status extend_point(void *context, size_t task, int worker)
 {
     (void)worker;
@@ -168,15 +194,11 @@ static tw_status extend_point(void *context, size_t task, int worker)
         return TW_OK;
     }
     if (self->draws.draws == 0) {
-        TW_CHECK(tw_runner_settle(&runner, self->coefficients, BURN_IN_SWEEPS * job->simulator->sweep,
-                                  self->latest));
-        if (job->simulator->type->sweep(job->simulator, runner.chain) > 2 * job->simulator->sweep) {
-            TW_CHECK(tw_runner_sweep(&runner, BURN_IN_SWEEPS, self->latest));
-            TW_CHECK(job->simulator->type->retune(job->simulator, runner.chain));
-        }
+        TW_CHECK(tw_runner_pass(&runner, &(tw_passage){burn_in, self, self->coefficients,
+                                                       .steps = BURN_IN_SWEEPS * job->simulator->sweep}));
     }
     for (const double end = self->steps + self->wanted; self->steps < end;) {
-        TW_CHECK(take_draw(job, self, &runner));
+        TW_CHECK(take_draw(self, &runner));
     }
     tw_arena scratch = {0};
     const tw_status status = summarise(job, self, &scratch);

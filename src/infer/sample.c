@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "infer/passage.h"
+
 enum {
     PILOT_DRAWS = 32 * TW_CHAINS,
     PILOT_ESS = 8 * TW_CHAINS,
@@ -19,6 +21,19 @@ typedef struct {
     bool stopped[TW_CHAINS];
 } extension;
 
+static tw_status settle(const tw_passage *passage, tw_runner *runner)
+{
+    return tw_runner_settle(runner, passage->coefficients, passage->steps, passage->statistics);
+}
+
+static tw_status draw(const tw_passage *passage, tw_runner *runner)
+{
+    tw_simulator *simulator = runner->simulator;
+    TW_CHECK(tw_runner_advance(runner, passage->steps, passage->statistics));
+    return passage->controls != NULL ? simulator->type->controls(simulator, runner->chain, passage->controls)
+                                     : TW_OK;
+}
+
 static tw_status run_chain(const extension *job, int chain, double *latest)
 {
     const tw_sample *sample = job->sample;
@@ -27,14 +42,14 @@ static tw_status run_chain(const extension *job, int chain, double *latest)
     tw_runner runner = {.simulator = simulator, .chain = chain, .run = sample->run};
     const size_t skipped = ((size_t)chain + TW_CHAINS - job->first % TW_CHAINS) % TW_CHAINS;
     if (job->coefficients != NULL && job->first + skipped < draws->draws) {
-        TW_CHECK(tw_runner_settle(&runner, job->coefficients, job->burn_in, latest));
+        TW_CHECK(tw_runner_pass(&runner, &(tw_passage){settle, .coefficients = job->coefficients,
+                                                       .steps = job->burn_in, .statistics = latest}));
     }
     for (size_t d = job->first + skipped; d < draws->draws; d += TW_CHAINS) {
-        TW_CHECK(tw_runner_advance(&runner, draws->spacing, latest));
+        double *controls = sample->with_controls ? sample->controls + d * draws->count : NULL;
+        TW_CHECK(tw_runner_pass(&runner, &(tw_passage){draw, .steps = draws->spacing, .statistics = latest,
+                                                       .controls = controls}));
         memcpy(draws->values + d * draws->count, latest, draws->count * sizeof *latest);
-        if (sample->with_controls) {
-            TW_CHECK(simulator->type->controls(simulator, chain, sample->controls + d * draws->count));
-        }
         if (sample->visit != NULL) {
             TW_CHECK(sample->visit(sample->context, chain, d, simulator->type->network(simulator, chain)));
         }

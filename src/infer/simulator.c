@@ -21,6 +21,7 @@ tw_status tw_runner_advance(tw_runner *runner, int64_t steps, double *statistics
         const int64_t slice = steps < STEPS_A_POLL ? steps : STEPS_A_POLL;
         TW_CHECK(simulator->type->advance(simulator, runner->chain, slice, statistics));
         steps -= slice;
+        runner->steps += slice;
         runner->unreported += slice;
         if (runner->unreported >= STEPS_A_POLL) {
             TW_CHECK(tw_run_poll(runner->run, runner->unreported));

@@ -3,6 +3,8 @@
 #define TW_INFER_SIMULATOR_H
 
 #include "base/run.h"
+#include "base/slice.h"
+#include "base/text.h"
 #include "graph/net.h"
 
 /* Fixed, so that a seed gives one result on any number of threads. */
@@ -27,6 +29,11 @@ typedef struct {
     const tw_net *(*network)(const tw_simulator *self, int chain);
     /* The steps in which it renews itself once, where it is now. */
     int64_t (*sweep)(const tw_simulator *self, int chain);
+    /* Adds a chain's state to the bytes; and builds the chain anew from that alone, aimed, with the random
+     * stream of that number. TW_BAD_INPUT means that the bytes are not a state. See passage.h. */
+    tw_status (*pack)(const tw_simulator *self, int chain, tw_text *out);
+    tw_status (*unpack)(tw_simulator *self, int chain, const double *coefficients, uint64_t stream,
+                        tw_slice *from);
     void (*free)(tw_simulator *self);
 } tw_simulator_type;
 
@@ -37,6 +44,8 @@ struct tw_simulator {
     const double *observed;
     /* The sweep of a chain at the data. */
     int64_t sweep;
+    /* About as many steps as take the time of building a chain, or more. */
+    int64_t bulk;
     /* What finding the controls costs, in sweeps; 0 if they are not worth finding. */
     double control_cost;
     /* A chain with more ties has run away; 0 for no limit. */
@@ -44,6 +53,7 @@ struct tw_simulator {
     /* Where data are missing: draws of the same statistics given what was observed, which take the place of
      * `observed` in the likelihood. Else NULL. It is freed with this one. */
     tw_simulator *given;
+    struct tw_track *tracks[TW_CHAINS]; /* NULL unless it serves a fit: passage.h */
 };
 
 void tw_simulator_free(tw_simulator *simulator);
@@ -54,7 +64,7 @@ typedef struct {
     tw_simulator *simulator;
     int chain;
     tw_run *run;
-    int64_t unreported;
+    int64_t steps, unreported;
 } tw_runner;
 
 tw_status tw_runner_advance(tw_runner *runner, int64_t steps, double *statistics);

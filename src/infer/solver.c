@@ -147,6 +147,9 @@ tw_status tw_solve(tw_arena *arena, tw_simulator *simulator, tw_precision precis
         } else {
             status = play_round(&self);
         }
+        if (status == TW_OK && guide.watcher.tell != NULL && tw_search_anchor(&self) != NULL) {
+            status = guide.watcher.tell(guide.watcher.context, tw_search_anchor(&self)->coefficients);
+        }
     }
     if (status == TW_OK || status == TW_NO_ESTIMATE) {
         const tw_status recorded = record(arena, &self);

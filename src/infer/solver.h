@@ -30,6 +30,12 @@ typedef struct {
     double *blame; /* each statistic's part in it; 0 for none */
 } tw_failure;
 
+/* Is told the best coefficients so far, after each round. */
+typedef struct {
+    tw_status (*tell)(const void *context, const double *coefficients); /* may be NULL */
+    const void *context;
+} tw_watcher;
+
 /* What keeps the search on track where the draws mislead. */
 typedef struct {
     const double *safe;   /* coefficients to fall back on if the start is degenerate */
@@ -39,6 +45,7 @@ typedef struct {
      */
     tw_status (*before_check)(void *context, const double *coefficients);
     void *context;
+    tw_watcher watcher;
 } tw_guide;
 
 /* The fit comes with its roles, observed statistics and starting estimates. On TW_NO_ESTIMATE it holds the
