@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "commands/batch.h"
+#include "commands/checkpoint_folder.h"
 #include "commands/part_files.h"
 #include "io/file.h"
 #include "io/input_log.h"
@@ -18,6 +19,7 @@ static const char *const OUTPUT_OPTIONS[TW_JOB_OUTPUTS] = {"out", "plot"};
 typedef struct {
     const char *outputs[TW_JOB_OUTPUTS]; /* the figure may be NULL */
     const char *record;
+    const char *checkpoint; /* of a fit that has run with one */
 } job_paths;
 
 static tw_status find_paths(tw_arena *arena, const tw_batch *batch, const tw_batch_job *job, job_paths *out)
@@ -48,7 +50,7 @@ static tw_digits sum_up(const tw_batch_job *job, const job_paths *paths)
     for (size_t k = 0; k < written->option_count; k++) {
         const tw_job_option *option = &written->options[k];
         const uint64_t name = hash_words(option->listed, &option->name, 1);
-        hash += strcmp(option->name, "threads") != 0
+        hash += !tw_is_one_of(option->name, "threads checkpoint checkpoint_every checkpoint-every ")
                     ? hash_words(name, option->values.items, option->values.count)
                     : 0;
     }
@@ -166,7 +168,20 @@ static bool is_interrupted(void *user)
     return tw_run_poll(((listener *)user)->whole, 0) != TW_OK;
 }
 
-static tw_status run_call(const tw_batch *batch, tw_batch_job *job, const job_paths *paths, int threads,
+/* Jobs may name one folder, as all those of a list do. */
+static tw_status give_own_checkpoint(tw_batch_job *job, tw_call *call, job_paths *paths)
+{
+    const char *folder = NULL;
+    if (call->shared.checkpoint == NULL || call->shared.checkpoint[0] == '\0') {
+        return TW_OK;
+    }
+    TW_CHECK(tw_path_without_slash(&job->arena, call->shared.checkpoint, &folder));
+    TW_CHECK(tw_printf(&job->arena, &paths->checkpoint, "%s/%s", folder, job->written->name));
+    call->shared.checkpoint = paths->checkpoint;
+    return TW_OK;
+}
+
+static tw_status run_call(const tw_batch *batch, tw_batch_job *job, job_paths *paths, int threads,
                           tw_input_log *log, tw_error *err)
 {
     tw_status status = TW_OK;
@@ -175,6 +190,7 @@ static tw_status run_call(const tw_batch *batch, tw_batch_job *job, const job_pa
     tw_call *call = NULL;
     tw_result *result = NULL;
     TW_TRY(tw_batch_call(batch, job, &call, err));
+    TW_TRY(give_own_checkpoint(job, call, paths));
     call->inputs = log;
     if (call->shared.threads == 0 || call->shared.threads > hearing.whole->threads) {
         call->shared.threads = threads;
@@ -213,7 +229,9 @@ static tw_status attempt(tw_arena *arena, const tw_batch *batch, tw_batch_job *j
     }
     TW_CHECK(run_call(batch, job, &paths, threads, &log, err));
     TW_CHECK(remove_leftovers(arena, &paths));
-    return write_record(job, &paths, &log, err);
+    TW_CHECK(write_record(job, &paths, &log, err));
+    /* The record has taken its place, and it would refuse the job once that is edited. */
+    return paths.checkpoint != NULL ? tw_checkpoint_folder_remove(paths.checkpoint, err) : TW_OK;
 }
 
 tw_status tw_batch_run_job(const tw_batch *batch, tw_batch_job *job, int threads)

@@ -80,6 +80,9 @@ void tw_call_drop_outputs(tw_call *call);
 /* The struct that an option's offset is into. */
 void *tw_call_struct_of(tw_call *call, size_t option);
 
+/* Appends an option that was given, after a space, as a POSIX shell would read it. */
+tw_status tw_call_write_option(tw_text *line, tw_call *call, size_t k);
+
 /* Records the call's first failure, and returns its status. */
 tw_status tw_call_note(tw_call *call, tw_status status);
 

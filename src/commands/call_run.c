@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "commands/call.h"
+#include "commands/checkpoint.h"
 #include "commands/each.h"
 #include "commands/shard.h"
 #include "commands/slurm.h"
@@ -81,7 +82,7 @@ static void add_option(tw_text *line, const tw_option *option, const char *value
     tw_shell_add_word(line, value);
 }
 
-static tw_status add_given_option(tw_text *line, tw_call *call, size_t k)
+tw_status tw_call_write_option(tw_text *line, tw_call *call, size_t k)
 {
     const tw_option *option = call->options[k].option;
     const void *member = (char *)tw_call_struct_of(call, k) + option->offset;
@@ -131,7 +132,7 @@ static tw_status write_command_line(tw_call *call, uint64_t seed, tw_request *re
     for (size_t k = 0; k < call->option_count; k++) {
         const tw_option_group group = call->options[k].group;
         if (call->typed[k] != NULL && (group == TW_GROUP_COMMAND || group == TW_GROUP_DATA)) {
-            TW_CHECK(add_given_option(&line, call, k));
+            TW_CHECK(tw_call_write_option(&line, call, k));
         }
     }
     if (call->command->shared & TW_TAKES_SEED) {
@@ -172,6 +173,10 @@ static tw_status make_request(tw_call *call, const tw_callbacks *callbacks, tw_r
     if ((call->command->shared & TW_TAKES_SEED) && !tw_request_given(request, "seed")) {
         TW_CHECK(draw_seed(&seed, err));
     }
+    if (tw_request_given(request, "checkpoint_every") && !tw_request_given(request, "checkpoint")) {
+        return tw_fail(err, TW_BAD_INPUT, "--checkpoint-every needs --checkpoint, with a folder.");
+    }
+    TW_CHECK(tw_checkpoint_open(call, request, &seed, err));
     tw_run_start(request->run, seed,
                  shared->threads < TW_MOST_THREADS ? (int)shared->threads : TW_MOST_THREADS, callbacks);
     request->run->held = call->held;
@@ -189,8 +194,8 @@ static tw_status run_command(const tw_call *call, const tw_request *request, tw_
 {
     const tw_command *command = call->command;
     (void)tw_memory_has_failed();
-    const tw_status status =
-        call->shared.each ? tw_run_each(command, request, result, err) : command->run(request, result, err);
+    const tw_status status = call->shared.each ? tw_run_each(command, request, result, err)
+                                               : tw_checkpoint_run(command, request, result, err);
     TW_CHECK(tw_memory_has_failed() ? TW_NO_MEMORY : TW_OK);
     if (status != TW_OK && status != TW_NO_ESTIMATE) {
         return status;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "commands/checkpoint.h"
 #include "commands/fit_file.h"
 #include "io/held.h"
 #include "table/stack.h"
@@ -76,7 +77,7 @@ static tw_status fit_group(void *context, size_t group, int worker)
     request.group_name = self->data->group_names[group];
     request.whole = self->data;
     request.keeps_data = false;
-    const tw_status status = self->command->run(&request, hearing.part, &problem);
+    const tw_status status = tw_checkpoint_run(self->command, &request, hearing.part, &problem);
     tw_arena_free(&arena);
     self->statuses[group] = status;
     TW_CHECK(status == TW_NO_MEMORY || status == TW_INTERRUPTED ? status : hearing.status);

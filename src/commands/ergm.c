@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "commands/checkpoint.h"
 #include "commands/joint_fit.h"
 #include "commands/model_options.h"
 #include "commands/survey_fit.h"
@@ -280,6 +281,10 @@ static tw_status run_ergm(const tw_request *request, tw_result *result, tw_error
     TW_CHECK(read_model(request, &settings, &sample, strcmp(result->kind, "tergm") == 0, &model, err));
     TW_CHECK(given->start != NULL ? read_start(request, model, &sample, given->start, &settings.start, err)
                                   : TW_OK);
+    const double *restart = NULL;
+    TW_CHECK(tw_checkpoint_begin(
+        request, (tw_checkpoint_terms){model->names, model->count, .start = settings.start}, &restart, err));
+    settings.start = restart != NULL ? restart : settings.start;
     const tw_status status = tw_ergm_estimate(request->arena, model, &settings, request->run, &fit, err);
     if (status == TW_NO_ESTIMATE && sample.survey != NULL) {
         tw_survey_problem_add_scale(&sample, err);

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "commands/checkpoint.h"
 #include "commands/dynamic_text.h"
 #include "commands/model_options.h"
 #include "commands/saved_dynamic.h"
@@ -206,6 +207,20 @@ done:
     return status;
 }
 
+static tw_status begin_checkpoint(const inputs *self, tw_dynamic_settings *settings)
+{
+    const tw_model *model = self->formation;
+    const tw_checkpoint_terms terms = {model->names, model->count, settings->start, "formation",
+                                       model->count};
+    const double *restart = NULL;
+    TW_CHECK(tw_checkpoint_begin(self->request, terms, &restart, self->err));
+    if (restart != NULL) {
+        settings->cross_sectional_start = restart;
+        settings->start = restart + model->count;
+    }
+    return TW_OK;
+}
+
 static tw_status add_notes(const inputs *self, const tw_dynamic_fit *fit, bool from_sample)
 {
     const tw_durations *durations = &fit->model.durations;
@@ -280,6 +295,7 @@ static tw_status run_netest(const tw_request *request, tw_result *result, tw_err
                                     .offsets = given->offset_coef.items,
                                     .offset_count = given->offset_coef.count};
     TW_CHECK(given->start != NULL ? read_start(&self, &settings) : TW_OK);
+    TW_CHECK(begin_checkpoint(&self, &settings));
     tw_dynamic_fit fit;
     const tw_status status = tw_dynamic_estimate(request->arena, self.formation, self.durations, &settings,
                                                  request->run, &fit, err);

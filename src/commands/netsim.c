@@ -78,9 +78,6 @@ static tw_status check_options(const tw_request *request, tw_error *err)
     if (given->from_state != NULL && given->init.count > 0) {
         return tw_fail(err, TW_BAD_INPUT, "--from-state sets the initial state, so leave out --init.");
     }
-    if (given->checkpoint == NULL && tw_request_given(request, "checkpoint_every")) {
-        return tw_fail(err, TW_BAD_INPUT, "--checkpoint-every needs --checkpoint, with a folder.");
-    }
     if (given->checkpoint != NULL && !tw_request_given(request, "seed")) {
         return tw_fail(err, TW_BAD_INPUT,
                        "--checkpoint needs a seed, so that the same call can resume. Add --seed N.");

@@ -2,13 +2,11 @@
 
 #include <string.h>
 
+#include "commands/snapshot_file.h"
 #include "epidemic/snapshot.h"
 #include "io/file.h"
 #include "io/input.h"
-#include "io/result_file.h"
 #include "table/cells.h"
-
-enum { SNAPSHOT_FORMAT = 1 };
 
 static const char *const KINDS[] = {
     [TW_EPI_STATE_FILE] = "netsim_state", [TW_EPI_CHECKPOINT] = "netsim_checkpoint"};
@@ -18,12 +16,6 @@ static const char *const REMEDIES[] = {[TW_EPI_STATE_FILE] = "Save the states ag
 static const tw_netsim_options *options_of(const tw_netsim_store *self)
 {
     return self->request->options;
-}
-
-static bool has_text(const tw_result *result, const char *name, const char *wanted)
-{
-    const char *text = tw_result_get_text(result, name);
-    return text != NULL && wanted != NULL && strcmp(text, wanted) == 0;
 }
 
 static tw_status state_path(tw_arena *arena, const char *folder, size_t run, const char **out)
@@ -43,32 +35,18 @@ static tw_status checkpoint_path(tw_arena *arena, const tw_netsim_store *self, c
 static tw_status read_snapshot(const char *path, tw_epi_saving kind, size_t run, tw_result **out,
                                tw_error *err)
 {
-    const tw_status status = tw_result_read(path, out, err);
-    if (status == TW_BAD_INPUT) {
-        tw_error_append(err, "\n%s", REMEDIES[kind]);
-    }
-    TW_CHECK(status);
-    const double format = tw_result_get_number(*out, "snapshot_format");
-    if (format > SNAPSHOT_FORMAT) {
-        return tw_fail(err, TW_BAD_INPUT,
-                       "%s was saved by a newer tiewise, in the snapshot format %g. Upgrade to use it.", path,
-                       format);
-    }
-    if (strcmp((*out)->kind, KINDS[kind]) != 0 || format != SNAPSHOT_FORMAT || (*out)->edited ||
-        tw_result_get_number(*out, "run") != (double)run + 1) {
-        return tw_fail(err, TW_BAD_INPUT,
-                       "%s is damaged, edited or renamed: it is not as netsim saved it. %s", path,
-                       REMEDIES[kind]);
-    }
-    return TW_OK;
+    TW_CHECK(tw_snapshot_read(path, KINDS[kind], REMEDIES[kind], out, err));
+    return tw_result_get_number(*out, "run") == (double)run + 1
+               ? TW_OK
+               : tw_snapshot_refuse(path, REMEDIES[kind], err);
 }
 
 static tw_status load_checkpoint(const tw_netsim_store *self, const char *path, const tw_epi_task *task,
                                  tw_result **out, tw_error *err)
 {
     TW_CHECK(read_snapshot(path, TW_EPI_CHECKPOINT, task->run, out, err));
-    if (!has_text(*out, "study", self->study.text) ||
-        !has_text(*out, "scenario", self->plan->design->scenarios[task->scenario].name)) {
+    if (!tw_snapshot_has_text(*out, "study", self->study.text) ||
+        !tw_snapshot_has_text(*out, "scenario", self->plan->design->scenarios[task->scenario].name)) {
         return tw_fail(err, TW_BAD_INPUT,
                        "%s is a checkpoint of another call: the networks, model, parameters, seed or options "
                        "differ. Repeat that call, or give --checkpoint another folder.",
@@ -81,7 +59,7 @@ static tw_status load_state(const tw_netsim_store *self, const char *path, size_
                             tw_error *err)
 {
     TW_CHECK(read_snapshot(path, TW_EPI_STATE_FILE, run, out, err));
-    if (!has_text(*out, "study", tw_result_get_text(self->first, "study"))) {
+    if (!tw_snapshot_has_text(*out, "study", tw_result_get_text(self->first, "study"))) {
         return tw_fail(err, TW_BAD_INPUT, "%s is not of the same burn-in as state-1.json. %s", path,
                        REMEDIES[TW_EPI_STATE_FILE]);
     }
@@ -103,7 +81,7 @@ static tw_status drop_if_state_is_lost(tw_arena *scratch, const tw_netsim_store 
     TW_CHECK(state_path(scratch, options_of(self)->save_state, run, &path));
     const tw_status status =
         tw_path_exists(path) ? read_snapshot(path, TW_EPI_STATE_FILE, run, &state, &unused) : TW_BAD_INPUT;
-    if (status != TW_OK || !has_text(state, "study", self->study.text)) {
+    if (status != TW_OK || !tw_snapshot_has_text(state, "study", self->study.text)) {
         tw_result_destroy(*checkpoint);
         *checkpoint = NULL;
     }
@@ -165,12 +143,9 @@ static tw_status save(const tw_epi_store *base, tw_epi_saving kind, const tw_epi
 {
     const tw_netsim_store *self = (const tw_netsim_store *)base;
     const tw_epi_plan *plan = self->plan;
-    tw_text json = {.arena = &packed->arena};
-    const char *bytes = NULL;
     const char *path = NULL;
     packed->kind = KINDS[kind];
-    TW_CHECK(tw_result_add_number(packed, "snapshot_format", TW_INTEGER, SNAPSHOT_FORMAT));
-    TW_CHECK(tw_result_add_text(packed, "version", TW_VERSION));
+    TW_CHECK(tw_snapshot_stamp(packed));
     TW_CHECK(tw_result_add_text(packed, "network", self->network.text));
     TW_CHECK(tw_result_add_text(packed, "study", self->study.text));
     TW_CHECK(tw_result_add_text(packed, "scenario", plan->design->scenarios[task->scenario].name));
@@ -181,13 +156,7 @@ static tw_status save(const tw_epi_store *base, tw_epi_saving kind, const tw_epi
     TW_CHECK(kind == TW_EPI_CHECKPOINT
                  ? checkpoint_path(&packed->arena, self, task, &path)
                  : state_path(&packed->arena, options_of(self)->save_state, task->run, &path));
-    TW_CHECK(tw_result_to_saved_json(packed, false, &json));
-    TW_CHECK(tw_text_finish(&json, &bytes));
-    if (json.length > TW_MOST_FILE_BYTES) {
-        return tw_fail(err, TW_BAD_INPUT,
-                       "%s would be over the limit of 2 GB. Simulate fewer people, or add --trees 0.", path);
-    }
-    return tw_file_write(path, bytes, json.length, err);
+    return tw_snapshot_write(packed, path, "Simulate fewer people, or add --trees 0.", err);
 }
 
 static tw_status open_states(tw_netsim_store *self, const char *folder, tw_error *err)
@@ -207,7 +176,7 @@ static tw_status open_states(tw_netsim_store *self, const char *folder, tw_error
                          tw_whole_cells(1, TW_MOST_STEPS), &time) != TW_OK) {
         return tw_fail(err, TW_BAD_INPUT, "%s is damaged. %s", path, REMEDIES[TW_EPI_STATE_FILE]);
     }
-    if (!has_text(self->first, "network", self->network.text)) {
+    if (!tw_snapshot_has_text(self->first, "network", self->network.text)) {
         return tw_fail(
             err, TW_BAD_INPUT,
             "The states in %s are of other people or networks. Give the fits or data of that burn-in, in "
@@ -294,7 +263,7 @@ static tw_status remark_on_parameters(const tw_netsim_store *self, tw_result *re
 static tw_status check_start(const tw_netsim_store *self, tw_result *result, tw_error *err)
 {
     const tw_netsim_options *given = options_of(self);
-    if (!has_text(self->first, "size", size_of(self->plan))) {
+    if (!tw_snapshot_has_text(self->first, "size", size_of(self->plan))) {
         return tw_fail(err, TW_BAD_INPUT,
                        "The burn-in corrected formation for another size than %.200s. Keep its model's size.",
                        size_of(self->plan));

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "commands/command.h"
+#include "commands/checkpoint.h"
 #include "data/blanks.h"
 #include "data/groups.h"
 #include "io/cell.h"
@@ -111,7 +111,8 @@ tw_status tw_request_data(const tw_request *request, const char *source, const t
             return tw_blame_group(*out, g, status, err);
         }
     }
-    return treat_blanks(request, out, err);
+    TW_CHECK(treat_blanks(request, out, err));
+    return tw_checkpoint_meet(request, *out, err);
 }
 
 tw_status tw_request_view(const tw_request *request, const char *source, tw_view *out, tw_error *err)

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "commands/checkpoint.h"
 #include "commands/saom_options.h"
 #include "commands/saved_fit.h"
 #include "report/plots.h"
@@ -89,6 +90,20 @@ static tw_status fix_rates(const tw_request *request, const tw_saom *model, tw_s
                               err);
 }
 
+static tw_status begin_checkpoint(const tw_request *request, const tw_saom *model, tw_saom_settings *settings,
+                                  tw_error *err)
+{
+    const tw_checkpoint_terms terms = {model->names, model->count, settings->start, "rates",
+                                       model->panel.period_count * model->panel.dependents};
+    const double *restart = NULL;
+    TW_CHECK(tw_checkpoint_begin(request, terms, &restart, err));
+    if (restart != NULL) {
+        settings->start = restart;
+        settings->start_rates = restart + model->count;
+    }
+    return TW_OK;
+}
+
 static tw_status run_saom(const tw_request *request, tw_result *result, tw_error *err)
 {
     const options *given = request->options;
@@ -104,6 +119,7 @@ static tw_status run_saom(const tw_request *request, tw_result *result, tw_error
     TW_CHECK(tw_saom_conditioning(model, given->conditional, &settings.conditional, err));
     TW_CHECK(given->fixed_rates.count > 0 ? fix_rates(request, model, &settings, err) : TW_OK);
     TW_CHECK(given->start != NULL ? read_start(request, model, given->start, &settings, err) : TW_OK);
+    TW_CHECK(begin_checkpoint(request, model, &settings, err));
     const tw_status status = tw_saom_estimate(request->arena, model, &settings, request->run, &fit, err);
     if (status != TW_OK && (status != TW_NO_ESTIMATE || fit.rates == NULL)) {
         return status;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "commands/checkpoint.h"
 #include "commands/fit_file.h"
 
 static const char ADDED[] = "added";
@@ -87,7 +88,7 @@ static tw_status run_test(const search *s, const tw_candidate *terms, size_t cou
                              .settings = settings,
                              .setting_count = 1 + (s->plan->nsim != NULL),
                              .fit = s->fit};
-    return tw_subcall_run(s->request, &call, out, s->err);
+    return tw_checkpoint_test(s->request, &call, out, s->err);
 }
 
 static tw_status take_row(const search *s, const tw_table *tests, size_t row, const char *term, step *out)

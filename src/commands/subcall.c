@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "commands/checkpoint.h"
+
 static tw_status set_options(const tw_command *command, const tw_subcall *call, tw_request *step,
                              tw_error *err)
 {
@@ -40,11 +42,12 @@ tw_status tw_subcall_run(const tw_request *request, const tw_subcall *call, tw_r
                        .held_fit = call->fit,
                        .keeps_data = true,
                        .command_line = request->command_line,
-                       .run = request->run};
+                       .run = request->run,
+                       .checkpoint = request->checkpoint};
     TW_TRY(tw_command_find(call->command, &command, err));
     TW_TRY(set_options(command, call, &step, err));
     TW_TRY(tw_result_new(command->name, out));
-    status = command->run(&step, *out, err);
+    status = tw_checkpoint_run(command, &step, *out, err);
 done:
     /* Each step has its own time limit, and its stage may be named in its arena. */
     tw_run_limit_time(request->run, INFINITY);

@@ -8,6 +8,7 @@
 
 #include "dynamic/formation.h"
 #include "ergm/classes.h"
+#include "infer/tape.h"
 
 enum {
     TUNING_ROUNDS = 3,
@@ -274,25 +275,50 @@ static tw_status tune(pilot *self)
     return find_sweeps(self);
 }
 
-static tw_status find_effort(tw_dynamic *model, tw_rule *rule, tw_strain *strain, tw_run *run, tw_error *err)
+typedef struct {
+    tw_dynamic *model;
+    tw_rule *rule;
+    tw_strain strain;
+    tw_run *run;
+    tw_error *err;
+} trial;
+
+static tw_status measure_effort(void *context)
 {
     tw_status status = TW_OK;
+    trial *job = context;
+    const tw_dynamic *model = job->model;
+    tw_rule *rule = job->rule;
+    tw_run *run = job->run;
     const bool is_start = rule == &model->start;
     const tw_rng rng = tw_rng_new(run->seed, TW_PHASE_START_NETWORK, is_start);
     pilot self = {.rule = rule,
-                  .strain = strain,
+                  .strain = &job->strain,
                   .afresh = is_start || tw_durations_longest(&model->durations) == 1,
                   .width = model->formation->count + 1,
-                  .err = err};
+                  .err = job->err};
     rule->effort = (tw_effort){.boost = 1, .sweeps = FIRST_HORIZON};
     tw_dynamic unburnt = *model;
     unburnt.burn_in = 0;
     TW_TRY(is_start ? tw_layer_new_empty(&unburnt, rng, run, &self.layer)
-                    : tw_layer_new(&unburnt, rng, run, &self.layer, err));
+                    : tw_layer_new(&unburnt, rng, run, &self.layer, job->err));
     TW_TRY(tune(&self));
 done:
     tw_layer_free(self.layer);
     tw_arena_free(&self.arena);
+    return status;
+}
+
+static tw_status find_effort(tw_dynamic *model, tw_rule *rule, tw_strain *strain, tw_run *run, tw_error *err)
+{
+    trial job = {model, rule, *strain, run, err};
+    const tw_slice filled[] = {TW_SLICE(&rule->effort, 1), TW_SLICE(&job.strain, 1)};
+    const uint64_t key = tw_hash(0, rule->coefficients, model->formation->count * sizeof *rule->coefficients);
+    const tw_status status = tw_work_once(run, key, filled, TW_COUNT(filled), measure_effort, &job);
+    /* The call that made the tape may have had a time limit in place of this one's limit on strain, or the
+     * reverse. */
+    strain->left = isinf(strain->left) || isinf(job.strain.left) ? strain->left : job.strain.left;
+    strain->step = job.strain.step;
     return status;
 }
 

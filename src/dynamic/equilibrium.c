@@ -7,6 +7,7 @@
 #include "dynamic/effort.h"
 #include "dynamic/history.h"
 #include "ergm/classes.h"
+#include "infer/tape.h"
 
 enum { MOST_ROUNDS = 60, MOST_IDLE_ROUNDS = 8 };
 
@@ -214,6 +215,9 @@ static tw_status run_round(search *self, int round)
     TW_TRY(tw_history_run(&scratch, &model, &plan, self->run, &history, self->err));
     TW_TRY(read_round(self, &history));
     memcpy(self->simulated_at, self->result->fit.estimates, self->result->fit.count * sizeof(double));
+    /* After those of the cross-sectional model. */
+    tw_recorder_note(self->run->recorder, self->result->fit.count, self->result->fit.count,
+                     self->simulated_at);
 done:
     tw_arena_free(&scratch);
     return status;

@@ -1,6 +1,7 @@
 #include "dynamic/history.h"
 
 #include "dynamic/controls.h"
+#include "infer/tape.h"
 
 enum {
     MOST_STRETCHES = 250,
@@ -242,6 +243,12 @@ static void pass_error(const job *all, tw_error *err)
     }
 }
 
+static tw_status run_all(void *context)
+{
+    job *all = context;
+    return tw_parallel(all->run, all->plan->runs, run_one, all);
+}
+
 tw_status tw_history_run(tw_arena *arena, const tw_dynamic *model, const tw_history_plan *plan, tw_run *run,
                          tw_history *out, tw_error *err)
 {
@@ -265,7 +272,11 @@ tw_status tw_history_run(tw_arena *arena, const tw_dynamic *model, const tw_hist
     TW_TRY(TW_NEW(&scratch, all.squares, plan->runs * self.statistics));
     TW_TRY(TW_NEW(&scratch, all.errors, (size_t)run->threads));
     TW_TRY(TW_NEW(&scratch, all.failures, (size_t)run->threads));
-    status = tw_parallel(run, plan->runs, run_one, &all);
+    const tw_slice filled[] = {TW_SLICE(self.stretches.values, self.stretches.draws * width),
+                               TW_SLICE(all.squares, plan->runs * self.statistics)};
+    const uint64_t key = tw_hash(plan->stream + (uint64_t)plan->steps, model->step.coefficients,
+                                 model->formation->count * sizeof(double));
+    status = tw_work_once(run, key, filled, TW_COUNT(filled), run_all, &all);
     pass_error(&all, err);
     TW_TRY(status);
     find_means(&self);

@@ -174,7 +174,7 @@ static tw_status keep_round(solver *self, const tw_runs *runs)
         self->scales[k] = self->scales[k] > 0 ? self->scales[k] : tw_coefficient_scale(s, k);
     }
     self->was_complete |= s->system.complete;
-    return TW_OK;
+    return s->problem->after_round != NULL ? s->problem->after_round(s->problem->context, out) : TW_OK;
 }
 
 /* Goes back to the last coefficients that were kept, to take a shorter step from there. */

@@ -11,6 +11,8 @@
 
 #define TW_MOST_CONVERGENCE_RATIO 0.25
 
+typedef struct tw_moment_solution tw_moment_solution;
+
 /* The arrays are over the whole. */
 typedef struct {
     const bool *free;
@@ -18,15 +20,18 @@ typedef struct {
     const double *safe;    /* to start from if the runs at the start do not end */
     const double *highest; /* a coefficient that passes this has run away */
     tw_precision precision;
+    /* May be NULL. Is shown the last state after each round that is kept. */
+    tw_status (*after_round)(const void *context, const tw_moment_solution *state);
+    const void *context;
 } tw_moment_problem;
 
 /* What was not estimated has a covariance of 0, and NaN for the rest. */
-typedef struct {
+struct tw_moment_solution {
     double *estimates, *covariance, *mc_errors, *t_ratios;
     double max_convergence;
     tw_runs runs;        /* the last round's, at the estimates */
     tw_moments *moments; /* by part, with the deviations of those runs; NULL unless it converged */
-} tw_moment_solution;
+};
 
 /* On TW_NO_ESTIMATE the solution holds the last state, if it has runs, and `failure` says why: TW_RAN_AWAY
  * stands for runs that do not end, and TW_NOT_MIXING for a derivative that is lost in the noise. */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "infer/process.h"
+#include "infer/tape.h"
 
 /* A batch keeps its outcomes until they are added up. Its tasks are small enough to share out evenly. */
 enum { MOST_IN_BATCH = 1 << 21, TASKS_WANTED = 128 };
@@ -17,6 +18,10 @@ typedef struct {
     double *information;      /* by task, with a gap that keeps tasks off one another's cache lines */
     size_t information_stride;
     tw_runs *runs;
+    /* The tape has the batch's key, and then each task that ended, in any order, under the keys after it. */
+    tw_tape *tape;
+    uint64_t key;
+    bool *played; /* by task */
 } batch;
 
 static double *outcome_at(const batch *b, size_t part, size_t run)
@@ -24,9 +29,47 @@ static double *outcome_at(const batch *b, size_t part, size_t run)
     return b->outcomes + (part * b->count + run) * 2 * b->size;
 }
 
+/* What a task fills. */
+static void find_slices(const batch *b, size_t task, tw_slice out[2])
+{
+    const size_t first = task % b->stretches * b->length;
+    const size_t runs = first + b->length < b->count ? b->length : b->count - first;
+    out[0] = TW_SLICE(outcome_at(b, task / b->stretches, first), runs * 2 * b->size);
+    out[1] = b->with_scores ? TW_SLICE(b->information + task * b->information_stride, b->size * b->size)
+                            : (tw_slice){0};
+}
+
+static tw_status play_tasks(batch *b, size_t tasks)
+{
+    tw_run *run = b->source->run;
+    const uint64_t asked[] = {b->source->serial, b->count, b->length, b->with_scores};
+    bool found = false;
+    b->tape = tw_run_out_of_time(run) ? NULL : tw_recorder_main(run->recorder);
+    b->key = tw_hash(tw_hash(0, asked, sizeof asked), b->coefficients,
+                     b->source->process->parts * b->size * sizeof *b->coefficients);
+    TW_CHECK(tw_tape_play(b->tape, b->key, NULL, 0, &found));
+    TW_CHECK(found ? TW_OK : tw_tape_keep(b->tape, b->key, NULL, 0));
+    while (found) {
+        uint64_t key = 0;
+        tw_slice slices[2];
+        TW_CHECK(tw_tape_upcoming(b->tape, &key));
+        const uint64_t task = key - b->key - 1;
+        if (task >= tasks) {
+            break;
+        }
+        find_slices(b, task, slices);
+        TW_CHECK(tw_tape_play(b->tape, key, slices, 2, &b->played[task]));
+        TW_CHECK(tw_run_poll(run, (int64_t)(slices[0].bytes / (2 * b->size * sizeof(double)))));
+    }
+    return TW_OK;
+}
+
 static tw_status run_stretch(void *context, size_t task, int worker)
 {
     const batch *b = context;
+    if (b->played[task]) {
+        return TW_OK;
+    }
     tw_process *process = b->source->process;
     tw_run *run = b->source->run;
     const size_t part = task / b->stretches;
@@ -45,7 +88,9 @@ static tw_status run_stretch(void *context, size_t task, int worker)
                          &(tw_outcome){outcome, b->with_scores ? outcome + b->size : NULL, information}));
         TW_CHECK(tw_run_poll(run, 1));
     }
-    return TW_OK;
+    tw_slice slices[2];
+    find_slices(b, task, slices);
+    return tw_tape_keep(b->tape, b->key + 1 + task, slices, 2);
 }
 
 /* Welford's update, which leaves a constant with no variance at all. Spoils the outcome. */
@@ -130,6 +175,8 @@ static tw_status run_batch(batch *b)
     b->information_stride = b->size * b->size + 8;
     TW_TRY(TW_NEW(&arena, b->outcomes, parts * b->count * 2 * b->size));
     TW_TRY(TW_NEW(&arena, b->information, b->with_scores ? parts * b->stretches * b->information_stride : 0));
+    TW_TRY(TW_NEW(&arena, b->played, parts * b->stretches));
+    TW_TRY(play_tasks(b, parts * b->stretches));
     status = tw_parallel(b->source->run, parts * b->stretches, run_stretch, b);
     b->source->serial += b->count;
     TW_TRY(status);

@@ -43,8 +43,8 @@ struct tw_recorder {
     tw_tape *main, *newest;
     pthread_mutex_t lock; /* guards the rest */
     double due;
-    bool diverged;
-    tw_status failure; /* the shelf's first */
+    bool marked, announced, diverged; /* announced: the coefficients have been saved */
+    tw_status failure;                /* the shelf's first */
     tw_error error;
     tw_arena arena;
 };
@@ -158,6 +158,7 @@ static tw_status save_all(tw_recorder *self, tw_error *err)
         TW_CHECK(tape->unsaved ? save_reel(tape, err) : TW_OK);
     }
     TW_CHECK(self->shelf->save_coefficients(self->shelf, self->coefficients, err));
+    self->announced = true;
     const double now = tw_seconds();
     self->due =
         self->shelf->every > 0 ? now + fmax(self->shelf->every, WORK_FOR_A_SAVING * (now - start)) : 0;
@@ -180,12 +181,10 @@ static tw_status mark(tw_tape *tape, tw_text *state)
         tw_arena_adopt(&tape->state_arena, state->arena);
         tape->state = (tw_slice){state->bytes, state->length};
     }
-    tape->unsaved = true;
-    tw_status status = TW_OK;
-    if (tape->entries.length >= REEL_BYTES || tape->state.bytes >= REEL_BYTES) {
-        status = save_reel(tape, &problem);
-    }
-    if (status == TW_OK && tw_seconds() >= recorder->due) {
+    tape->unsaved = recorder->marked = true;
+    const bool large = tape->entries.length >= REEL_BYTES || tape->state.bytes >= REEL_BYTES;
+    tw_status status = large ? save_reel(tape, &problem) : TW_OK;
+    if (status == TW_OK && (tw_seconds() >= recorder->due || (large && !recorder->announced))) {
         status = save_all(recorder, &problem);
     }
     return note_failure(recorder, status, &problem);
@@ -392,7 +391,7 @@ tw_status tw_recorder_close(tw_recorder *recorder, tw_status status, bool *diver
     if (recorder == NULL) {
         return status;
     }
-    if (recorder->failure == TW_OK && !*diverged) {
+    if (recorder->marked && recorder->failure == TW_OK && !*diverged) {
         recorder->failure = save_all(recorder, &recorder->error);
     }
     if (recorder->failure != TW_OK) {

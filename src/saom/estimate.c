@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "infer/moment_solver.h"
+#include "infer/tape.h"
 #include "saom/failure.h"
 #include "saom/start.h"
 
@@ -188,6 +189,29 @@ static tw_status take_rates(tw_arena *arena, const tw_saom *model, const tw_mome
     return TW_OK;
 }
 
+typedef struct {
+    const tw_saom *model;
+    const tw_saom_fit *fit;
+    tw_recorder *recorder;
+} progress;
+
+/* The effects, and then the basic rates. */
+static tw_status note_progress(const void *context, const tw_moment_solution *state)
+{
+    const progress *self = context;
+    const tw_saom *model = self->model;
+    tw_saom_fit fit = *self->fit;
+    tw_arena scratch = {0};
+    const tw_status status = take_rates(&scratch, model, state, &fit);
+    if (status == TW_OK) {
+        tw_recorder_note(self->recorder, 0, model->count, state->estimates);
+        tw_recorder_note(self->recorder, model->count, model->panel.period_count * model->panel.dependents,
+                         fit.rates);
+    }
+    tw_arena_free(&scratch);
+    return status;
+}
+
 tw_status tw_saom_estimate(tw_arena *arena, const tw_saom *model, const tw_saom_settings *settings,
                            tw_run *run, tw_saom_fit *fit, tw_error *err)
 {
@@ -200,6 +224,8 @@ tw_status tw_saom_estimate(tw_arena *arena, const tw_saom *model, const tw_saom_
     TW_CHECK(read_offsets(model, settings, effects, err));
     TW_CHECK(tw_saom_require_estimable(model, settings->conditional, err));
     TW_CHECK(pose(arena, model, settings, effects, &problem));
+    problem.after_round = run->recorder != NULL ? note_progress : NULL;
+    problem.context = &(progress){model, fit, run->recorder};
     tw_status status = tw_saom_process_open(arena, model, settings->conditional, run, &process);
     if (status == TW_OK) {
         status = tw_solve_moments(arena, &(tw_run_source){&process.process, run, 0}, &problem, &solution,
