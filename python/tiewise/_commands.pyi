@@ -417,6 +417,8 @@ def ergm(
     each: bool | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_every: float | None = None,
     plot: Path | bool | None = None,
     out: Path | None = None,
     no_data: bool | None = None,
@@ -476,6 +478,9 @@ def ergm(
         fits.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
+    checkpoint=STATES: Keep the fit's progress in this folder. The same call then resumes it, with the
+        same result.
+    checkpoint_every=SECONDS: How often that progress is saved. Default: 5.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
     out=FILE: Save the result.
     no_data=True: Leave the node-level data out of the saved fit.
@@ -504,6 +509,8 @@ def tergm(
     each: bool | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_every: float | None = None,
     plot: Path | bool | None = None,
     out: Path | None = None,
     no_data: bool | None = None,
@@ -553,6 +560,9 @@ def tergm(
         fits.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
+    checkpoint=STATES: Keep the fit's progress in this folder. The same call then resumes it, with the
+        same result.
+    checkpoint_every=SECONDS: How often that progress is saved. Default: 5.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
     out=FILE: Save the result.
     no_data=True: Leave the node-level data out of the saved fit.
@@ -583,6 +593,8 @@ def saom(
     each: bool | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_every: float | None = None,
     plot: Path | bool | None = None,
     out: Path | None = None,
     no_data: bool | None = None,
@@ -635,6 +647,9 @@ def saom(
         fits.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
+    checkpoint=STATES: Keep the fit's progress in this folder. The same call then resumes it, with the
+        same result.
+    checkpoint_every=SECONDS: How often that progress is saved. Default: 5.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
     out=FILE: Save the result.
     no_data=True: Leave the node-level data out of the saved fit.
@@ -770,6 +785,8 @@ def select(
     blank_level: Strings | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_every: float | None = None,
     plot: Path | bool | None = None,
     out: Path | None = None,
     no_data: bool | None = None,
@@ -818,6 +835,9 @@ def select(
     blank_level=LIST: Treat blank as a level of its own in these attributes.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
+    checkpoint=STATES: Keep the fit's progress in this folder. The same call then resumes it, with the
+        same result.
+    checkpoint_every=SECONDS: How often that progress is saved. Default: 5.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
     out=FILE: Save the result.
     no_data=True: Leave the node-level data out of the saved fit.
@@ -879,6 +899,8 @@ def netest(
     blank_level: Strings | None = None,
     seed: int | None = None,
     threads: int | None = None,
+    checkpoint: Path | None = None,
+    checkpoint_every: float | None = None,
     out: Path | None = None,
     no_data: bool | None = None,
     bipartite: str | bool | None = None,
@@ -931,6 +953,9 @@ def netest(
     blank_level=LIST: Treat blank as a level of its own in these attributes.
     seed=N: Fixes the result, on any number of threads. Without it a seed is drawn and recorded.
     threads=N: The most threads to use. By default, one for each core.
+    checkpoint=STATES: Keep the fit's progress in this folder. The same call then resumes it, with the
+        same result.
+    checkpoint_every=SECONDS: How often that progress is saved. Default: 5.
     out=FILE: Save the result.
     no_data=True: Leave the node-level data out of the saved fit.
     """

@@ -76,7 +76,8 @@ ergm <- function(
   target_stats = NULL, population = NULL, group_sizes = NULL, rule = NULL, weight = NULL,
   sides = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
   encoding = NULL, drop_blank = NULL, blank_level = NULL, each = NULL, seed = NULL, threads = NULL,
-  plot = NULL, out = NULL, no_data = NULL, progress = NULL
+  checkpoint = NULL, checkpoint_every = NULL, plot = NULL, out = NULL, no_data = NULL,
+  progress = NULL
 ) {
   invoke("ergm", list(...), environment())
 }
@@ -86,7 +87,8 @@ tergm <- function(
   start = NULL, time_limit = NULL, mc_error = NULL, max_t_ratio = NULL, loglik_error = NULL,
   impute = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL,
   encoding = NULL, drop_blank = NULL, blank_level = NULL, each = NULL, seed = NULL, threads = NULL,
-  plot = NULL, out = NULL, no_data = NULL, progress = NULL
+  checkpoint = NULL, checkpoint_every = NULL, plot = NULL, out = NULL, no_data = NULL,
+  progress = NULL
 ) {
   invoke("tergm", list(...), environment())
 }
@@ -96,8 +98,8 @@ saom <- function(
   both_ways = NULL, max_degree = NULL, model_type = NULL, free_overlap = NULL, start = NULL,
   time_limit = NULL, mc_error = NULL, max_t_ratio = NULL, nodes = NULL, directed = NULL,
   undirected = NULL, network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL,
-  blank_level = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
-  no_data = NULL, progress = NULL
+  blank_level = NULL, each = NULL, seed = NULL, threads = NULL, checkpoint = NULL,
+  checkpoint_every = NULL, plot = NULL, out = NULL, no_data = NULL, progress = NULL
 ) {
   invoke("saom", list(...), environment())
 }
@@ -120,7 +122,8 @@ select <- function(
   free_overlap = NULL, constraints = NULL, no_loglik = NULL, offset_coef = NULL, time_limit = NULL,
   mc_error = NULL, max_t_ratio = NULL, nodes = NULL, directed = NULL, undirected = NULL,
   network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL, blank_level = NULL, seed = NULL,
-  threads = NULL, plot = NULL, out = NULL, no_data = NULL, progress = NULL
+  threads = NULL, checkpoint = NULL, checkpoint_every = NULL, plot = NULL, out = NULL,
+  no_data = NULL, progress = NULL
 ) {
   invoke("select", list(...), environment())
 }
@@ -137,8 +140,8 @@ netest <- function(
   duration = NULL, departure_rate = NULL, method = NULL, population = NULL, group_sizes = NULL,
   rule = NULL, weight = NULL, sides = NULL, tie_age = NULL, start = NULL, time_limit = NULL,
   nodes = NULL, directed = NULL, undirected = NULL, network = NULL, wave = NULL, encoding = NULL,
-  drop_blank = NULL, blank_level = NULL, seed = NULL, threads = NULL, out = NULL, no_data = NULL,
-  progress = NULL
+  drop_blank = NULL, blank_level = NULL, seed = NULL, threads = NULL, checkpoint = NULL,
+  checkpoint_every = NULL, out = NULL, no_data = NULL, progress = NULL
 ) {
   invoke("netest", list(...), environment())
 }

@@ -12,8 +12,8 @@ netest(
   population = NULL, group_sizes = NULL, rule = NULL, weight = NULL, sides = NULL,
   tie_age = NULL, start = NULL, time_limit = NULL, nodes = NULL, directed = NULL,
   undirected = NULL, network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL,
-  blank_level = NULL, seed = NULL, threads = NULL, out = NULL, no_data = NULL,
-  progress = NULL
+  blank_level = NULL, seed = NULL, threads = NULL, checkpoint = NULL,
+  checkpoint_every = NULL, out = NULL, no_data = NULL, progress = NULL
 )
 }
 \arguments{
@@ -44,6 +44,8 @@ netest(
 \item{blank_level}{Treat blank as a level of its own in these attributes.}
 \item{seed}{Fixes the result, on any number of threads. Without it a seed is drawn and recorded.}
 \item{threads}{The most threads to use. By default, one for each core.}
+\item{checkpoint}{Keep the fit's progress in this folder. The same call then resumes it, with the same result.}
+\item{checkpoint_every}{How often that progress is saved. Default: \code{5}.}
 \item{out}{Save the result.}
 \item{no_data}{Leave the node-level data out of the saved fit. \code{TRUE} or \code{FALSE}.}
 \item{progress}{\code{TRUE}, \code{FALSE}, or a function of the stage, the share done and the seconds left. By default, shown in interactive use.}

@@ -13,7 +13,8 @@ select(
   no_loglik = NULL, offset_coef = NULL, time_limit = NULL, mc_error = NULL,
   max_t_ratio = NULL, nodes = NULL, directed = NULL, undirected = NULL, network = NULL,
   wave = NULL, encoding = NULL, drop_blank = NULL, blank_level = NULL, seed = NULL,
-  threads = NULL, plot = NULL, out = NULL, no_data = NULL, progress = NULL
+  threads = NULL, checkpoint = NULL, checkpoint_every = NULL, plot = NULL, out = NULL,
+  no_data = NULL, progress = NULL
 )
 }
 \arguments{
@@ -46,6 +47,8 @@ select(
 \item{blank_level}{Treat blank as a level of its own in these attributes.}
 \item{seed}{Fixes the result, on any number of threads. Without it a seed is drawn and recorded.}
 \item{threads}{The most threads to use. By default, one for each core.}
+\item{checkpoint}{Keep the fit's progress in this folder. The same call then resumes it, with the same result.}
+\item{checkpoint_every}{How often that progress is saved. Default: \code{5}.}
 \item{plot}{Draw the figure: .svg, .png or .pdf.}
 \item{out}{Save the result.}
 \item{no_data}{Leave the node-level data out of the saved fit. \code{TRUE} or \code{FALSE}.}

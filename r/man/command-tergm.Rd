@@ -11,8 +11,8 @@ tergm(
   no_loglik = NULL, start = NULL, time_limit = NULL, mc_error = NULL,
   max_t_ratio = NULL, loglik_error = NULL, impute = NULL, nodes = NULL, directed = NULL,
   undirected = NULL, network = NULL, wave = NULL, encoding = NULL, drop_blank = NULL,
-  blank_level = NULL, each = NULL, seed = NULL, threads = NULL, plot = NULL, out = NULL,
-  no_data = NULL, progress = NULL
+  blank_level = NULL, each = NULL, seed = NULL, threads = NULL, checkpoint = NULL,
+  checkpoint_every = NULL, plot = NULL, out = NULL, no_data = NULL, progress = NULL
 )
 }
 \arguments{
@@ -39,6 +39,8 @@ tergm(
 \item{each}{Fit the model to every group by itself, in parallel. `tiewise meta` combines the saved fits. \code{TRUE} or \code{FALSE}.}
 \item{seed}{Fixes the result, on any number of threads. Without it a seed is drawn and recorded.}
 \item{threads}{The most threads to use. By default, one for each core.}
+\item{checkpoint}{Keep the fit's progress in this folder. The same call then resumes it, with the same result.}
+\item{checkpoint_every}{How often that progress is saved. Default: \code{5}.}
 \item{plot}{Draw the figure: .svg, .png or .pdf.}
 \item{out}{Save the result.}
 \item{no_data}{Leave the node-level data out of the saved fit. \code{TRUE} or \code{FALSE}.}
