@@ -5,26 +5,30 @@
 #include <float.h>
 #include <math.h>
 
-#include "saom/lanes.h"
 #include "saom/walker_state.h"
 
 /* Utilities are in bits. Weights beyond these would overflow, or be slow to multiply. */
 static const float LOWEST_POWER = -60.0F;
 static const float HIGHEST_POWER = 64.0F;
 
+/* So many sets of lanes stay in registers from their utilities to their scores. */
+enum { SETS_AT_ONCE = 8 };
+
+/* Option j's utility is signs[j] * (middle + the weighted rows' cells) + half. */
 typedef struct {
-    size_t width; /* a multiple of TW_LANES */
+    tw_floats sizes, sums; /* of the weights so far, by lane */
+    size_t width;          /* a multiple of TW_LANES */
     const float *signs;
-    size_t rows; /* of the walker's weighted_rows */
+    float *running; /* `sizes` after each set of lanes */
+    tw_weighted_row *rows, *rows_end;
     float middle, half;
     float stay;
-    float lane_ends[TW_LANES + 1]; /* the weights of the lanes before each */
-    float signed_total;
+    bool scored;
 } ministep;
 
 /* The gains of an interaction, or of an effect that counts one way only. */
-TW_INLINE tw_gains compound_gains(tw_walker *walker, const tw_effect *effect, tw_node ego,
-                                  float *restrict room)
+TW_WIDELY_VECTORISED static tw_gains compound_gains(tw_walker *walker, const tw_effect *effect, tw_node ego,
+                                                    float *restrict room)
 {
     const tw_scene *scene = &walker->scene;
     const size_t width = tw_row_width(scene->width);
@@ -52,57 +56,56 @@ TW_INLINE tw_gains compound_gains(tw_walker *walker, const tw_effect *effect, tw
     return filled ? (tw_gains){.by_alter = room} : scale;
 }
 
-TW_INLINE void gather_gains(tw_walker *walker, const tw_effect_set *set, tw_node ego, ministep *step)
+TW_INLINE void gather_gains(tw_walker *walker, const tw_mover *mover, tw_node ego)
 {
-    for (size_t k = 0; k < set->count; k++) {
-        const tw_effect *effect = set->effects[k];
-        const tw_gains gains =
-            effect->factor_count == 1 && effect->function == TW_EVALUATION
-                ? effect->factors->type->gains(effect->factors, &walker->scene, ego, walker->rooms[k])
-                : compound_gains(walker, effect, ego, walker->rooms[k]);
-        const tw_option_gains options = {gains.by_alter, 0.5F * (gains.absent + gains.held),
-                                         0.5F * (gains.absent - gains.held)};
-        const float weight = (float)(set->coefficients[k] * M_LOG2E);
-        walker->gains[k] = options;
-        step->middle += weight * options.middle;
-        step->half += weight * options.half;
-        walker->weighted_rows[step->rows] = gains.by_alter;
-        walker->row_weights[step->rows] = weight;
-        step->rows += (gains.by_alter != NULL) & (weight != 0);
+    const tw_gains_call *call = mover->calls;
+    tw_gains *gains = walker->gains;
+    for (const tw_gains_call *end = call + mover->choices.count; call < end; call++) {
+        *gains++ = TW_RARELY(call->gains == NULL)
+                       ? compound_gains(walker, mover->choices.effects[call - mover->calls], ego, call->room)
+                       : call->gains(call->factor, &walker->scene, ego, call->room);
     }
 }
 
-/* Of `count` sets of lanes from `first`, which stay in registers while the rows are added. */
-TW_INLINE void add_utilities(const tw_walker *walker, const ministep *step, size_t first, size_t count)
+TW_INLINE void sort_gains(const tw_walker *walker, const tw_mover *mover, ministep *step)
 {
-    tw_floats sums[4];
-    for (size_t s = 0; s < count; s++) {
-        sums[s] = (tw_floats){0} + step->middle;
-    }
-    for (size_t r = 0; r < step->rows; r++) {
-        const tw_floats *row = &TW_FLOATS(walker->weighted_rows[r] + first);
-        const float weight = walker->row_weights[r];
-        for (size_t s = 0; s < count; s++) {
-            sums[s] += weight * row[s];
+    const tw_gains *gains = walker->gains;
+    const tw_gains_call *calls = mover->calls;
+    const size_t count = mover->choices.count;
+    float absent = 0;
+    float held = 0;
+    step->rows_end = step->rows = walker->rows;
+    for (size_t k = 0; k < count; k++) {
+        const float weight = calls[k].weight;
+        absent += weight * gains[k].absent;
+        held += weight * gains[k].held;
+        if (gains[k].by_alter != NULL) {
+            *step->rows_end++ = (tw_weighted_row){{0}, gains[k].by_alter, weight, (uint32_t)k};
         }
     }
-    const tw_floats *signs = &TW_FLOATS(step->signs + first);
-    tw_floats *utilities = &TW_FLOATS(walker->weights + first);
-    const float half = step->half;
-    for (size_t s = 0; s < count; s++) {
-        utilities[s] = signs[s] * sums[s] + half;
-    }
+    step->middle = 0.5F * (absent + held);
+    step->half = 0.5F * (absent - held);
 }
 
-TW_INLINE void find_utilities(const tw_walker *walker, const ministep *step)
+/* Here and below, `count` sets of lanes start at the cell `first`. It is a constant where they are inlined.
+ */
+TW_INLINE void find_utilities(const ministep *step, size_t first, size_t count, tw_floats *utilities)
 {
-    const size_t stride = (size_t)4 * TW_LANES;
-    size_t first = 0;
-    for (; first + stride < step->width + TW_BLOCK; first += stride) {
-        add_utilities(walker, step, first, 4);
+#pragma GCC unroll 8
+    for (size_t s = 0; s < count; s++) {
+        utilities[s] = (tw_floats){0};
     }
-    if (first < step->width) {
-        add_utilities(walker, step, first, 2);
+    for (const tw_weighted_row *row = step->rows; row < step->rows_end; row++) {
+        const tw_floats *cells = &TW_FLOATS(row->by_alter + first);
+#pragma GCC unroll 8
+        for (size_t s = 0; s < count; s++) {
+            utilities[s] += row->weight * cells[s];
+        }
+    }
+#pragma GCC unroll 8
+    for (size_t s = 0; s < count; s++) {
+        utilities[s] =
+            TW_FLOATS(step->signs + first + s * TW_LANES) * (utilities[s] + step->middle) + step->half;
     }
 }
 
@@ -129,101 +132,119 @@ TW_INLINE float power_of_two(float power)
     return result.number;
 }
 
-/* Turns utilities into signed weights, and keeps each lane's running sum of their sizes. */
-TW_INLINE void weigh(const tw_walker *walker, ministep *step)
+/* Utilities are measured from `best`. */
+TW_INLINE void weigh_sets(ministep *step, size_t first, size_t count, float best)
 {
-    float *restrict weights = walker->weights;
-    float *running = walker->running;
-    const float *restrict signs = step->signs;
-    const size_t width = tw_whole_lanes(step->width);
-    for (size_t j = 0; j < width; j++) {
-        weights[j] = signs[j] * power_of_two(weights[j]);
+    tw_floats weights[SETS_AT_ONCE];
+    find_utilities(step, first, count, weights);
+#pragma GCC unroll 8
+    for (size_t s = 0; s < count; s++) {
+        union {
+            tw_floats all;
+            float each[TW_LANES];
+        } powers = {weights[s] - best};
+#pragma GCC unroll 1
+        for (size_t lane = 0; lane < TW_LANES; lane++) {
+            powers.each[lane] = power_of_two(powers.each[lane]);
+        }
+        weights[s] = powers.all * TW_FLOATS(step->signs + first + s * TW_LANES);
+        step->sums += weights[s];
+        step->sizes += (tw_floats)((tw_lanes)weights[s] & INT32_MAX);
+        TW_FLOATS(step->running + first + s * TW_LANES) = step->sizes;
     }
-    tw_floats sizes = {0};
-    tw_floats sums = {0};
-    for (size_t j = 0; j < width; j += TW_LANES) {
-        const tw_floats these = TW_FLOATS(weights + j);
-        sums += these;
-        sizes += (tw_floats)((tw_lanes)these & INT32_MAX);
-        TW_FLOATS(running + j) = sizes;
+    for (tw_weighted_row *row = step->rows; step->scored && row < step->rows_end; row++) {
+        const tw_floats *cells = &TW_FLOATS(row->by_alter + first);
+        tw_floats expected = row->expected;
+#pragma GCC unroll 8
+        for (size_t s = 0; s < count; s++) {
+            expected += weights[s] * cells[s];
+        }
+        row->expected = expected;
     }
-    step->signed_total = tw_floats_sum(&sums);
-    for (size_t lane = 0; lane < TW_LANES; lane++) {
-        step->lane_ends[lane + 1] = step->lane_ends[lane] + running[width - TW_LANES + lane];
+}
+
+TW_INLINE void weigh(ministep *step)
+{
+    const size_t stride = (size_t)SETS_AT_ONCE * TW_LANES;
+    size_t first = 0;
+    for (; first + stride <= step->width; first += stride) {
+        weigh_sets(step, first, SETS_AT_ONCE, 0);
+    }
+    if (first + stride / 2 <= step->width) {
+        weigh_sets(step, first, SETS_AT_ONCE / 2, 0);
+        first += stride / 2;
+    }
+    for (; first < step->width; first += TW_LANES) {
+        weigh_sets(step, first, 1, 0);
     }
 }
 
 /* For utilities so high that they were cut short: measures all from the best. */
-TW_INLINE void weigh_from_best(const tw_walker *walker, ministep *step)
+static void weigh_from_best(ministep *step)
 {
     float best = 0;
-    find_utilities(walker, step);
-    for (size_t j = 0; j < step->width; j++) {
-        best = step->signs[j] != 0 && walker->weights[j] > best ? walker->weights[j] : best;
+    for (size_t first = 0; first < step->width; first += TW_LANES) {
+        tw_floats utilities = {0};
+        find_utilities(step, first, 1, &utilities);
+        for (size_t lane = 0; lane < TW_LANES; lane++) {
+            best = step->signs[first + lane] != 0 && utilities[lane] > best ? utilities[lane] : best;
+        }
     }
-    for (size_t j = 0; j < step->width; j++) {
-        walker->weights[j] -= best;
+    step->sizes = step->sums = (tw_floats){0};
+    for (tw_weighted_row *row = step->rows; row < step->rows_end; row++) {
+        row->expected = (tw_floats){0};
+    }
+    for (size_t first = 0; first < step->width; first += TW_LANES) {
+        weigh_sets(step, first, 1, best);
     }
     step->stay = power_of_two(-best);
-    weigh(walker, step);
 }
 
-/* The lane in which the share runs out, and then the cell in that lane. */
-TW_INLINE tw_node pick(const tw_walker *walker, const ministep *step, float share)
+/* The lane in which the share runs out, and then the cell in that lane. Rounding may leave the ends of the
+ * lanes out of order, so a lane without weight is passed over by name. */
+TW_INLINE tw_node pick(const ministep *step, const tw_floats *lane_ends, float share)
 {
-    if (share >= step->lane_ends[TW_LANES]) {
+    const tw_lanes reached = (*lane_ends > share) & (step->sizes > 0);
+    const unsigned lanes = tw_lanes_mask(&reached);
+    if (lanes == 0) {
         return -1;
     }
-    size_t lane = 0;
-    for (size_t next = 1; next < TW_LANES; next++) {
-        lane += step->lane_ends[next] <= share;
-    }
-    const float *running = walker->running + lane;
-    const float most = running[step->width - TW_LANES] * (1 - FLT_EPSILON);
-    share -= step->lane_ends[lane];
-    share = share < most ? share : most;
+    const size_t lane = (size_t)__builtin_ctz(lanes);
+    const tw_floats most = step->sizes * (1 - FLT_EPSILON);
+    tw_floats left = share - (*lane_ends - step->sizes);
+    const tw_lanes within = left < most;
+    left = (tw_floats)(((tw_lanes)left & within & (left > 0)) | ((tw_lanes)most & ~within));
+    const tw_floats *running = &TW_FLOATS(step->running);
+    size_t count = step->width / TW_LANES;
     size_t first = 0;
-    for (size_t count = step->width / TW_LANES; count > 1; count -= count / 2) {
-        const size_t skipped = count / 2 * TW_LANES;
-        first += skipped & -(size_t)(running[first + skipped - TW_LANES] <= share);
+    for (; count > SETS_AT_ONCE; count -= count / 2) {
+        first += count / 2 & -(size_t)(running[first + count / 2 - 1][lane] <= left[lane]);
     }
-    return (tw_node)(first + lane);
-}
-
-TW_INLINE float dot(const float *a, const float *b, size_t width)
-{
-    tw_floats even = {0};
-    tw_floats odd = {0};
-    size_t j = 0;
-    for (; j + TW_LANES < width; j += TW_BLOCK) {
-        even += TW_FLOATS(a + j) * TW_FLOATS(b + j);
-        odd += TW_FLOATS(a + j + TW_LANES) * TW_FLOATS(b + j + TW_LANES);
+    tw_lanes passed = {0};
+#pragma GCC unroll 8
+    for (size_t s = 0; s + 1 < count; s++) {
+        passed -= running[first + s] <= left;
     }
-    if (j < width) {
-        even += TW_FLOATS(a + j) * TW_FLOATS(b + j);
-    }
-    even += odd;
-    return tw_floats_sum(&even);
+    return (tw_node)((first + (size_t)passed[lane]) * TW_LANES + lane);
 }
 
 /* Each effect's gain from the chosen option, less its expected gain. */
-TW_INLINE void score(const tw_walker *walker, tw_effect_set *set, const ministep *step, tw_node alter)
+TW_INLINE void score(const tw_gains *gains, size_t count, const ministep *step, float toggles, tw_node alter,
+                     float *restrict scores)
 {
-    float *scores = tw_ledger_next(&set->ledger);
-    const float toggles = step->lane_ends[TW_LANES];
     const float per_total = 1 / (toggles + step->stay);
     const size_t cell = alter < 0 ? 0 : (size_t)alter;
     const float sign = alter < 0 ? 0 : step->signs[cell];
-    const float sign_surprise = sign - step->signed_total * per_total;
+    const float sign_surprise = sign - tw_floats_sum(&step->sums) * per_total;
     const float toggle_surprise = sign * sign - toggles * per_total;
-    for (size_t k = 0; k < set->count; k++) {
-        const tw_option_gains *gains = &walker->gains[k];
-        float surprise = gains->middle * sign_surprise + gains->half * toggle_surprise;
-        if (gains->by_alter != NULL) {
-            surprise +=
-                sign * gains->by_alter[cell] - dot(walker->weights, gains->by_alter, step->width) * per_total;
-        }
-        scores[k] = surprise;
+    const float add_surprise = 0.5F * (sign_surprise + toggle_surprise);
+    const float drop_surprise = 0.5F * (sign_surprise - toggle_surprise);
+    for (size_t k = 0; k < count; k++) {
+        TW_KEEP_SCALAR;
+        scores[k] = gains[k].absent * add_surprise + gains[k].held * drop_surprise;
+    }
+    for (const tw_weighted_row *row = step->rows; row < step->rows_end; row++) {
+        scores[row->effect] += sign * row->by_alter[cell] - tw_floats_sum(&row->expected) * per_total;
     }
 }
 
@@ -231,10 +252,8 @@ TW_INLINE void score(const tw_walker *walker, tw_effect_set *set, const ministep
 TW_INLINE void mark_options(tw_walker *walker, const tw_mover *mover, tw_node ego, float *signs, float held,
                             float tied, float barred)
 {
-    const tw_neighbours *named = tw_net_neighbours(mover->net, TW_OUT, ego);
-    tw_row_scatter(walker->held, named, held);
-    tw_row_scatter(signs, named, tied);
-    if (mover->course->frozen != NULL) {
+    tw_rows_scatter(walker->held, held, signs, tied, tw_net_neighbours(mover->net, TW_OUT, ego));
+    if (TW_RARELY(mover->course->frozen != NULL)) {
         tw_row_scatter(signs, tw_net_neighbours(mover->course->frozen, TW_OUT, ego), barred);
     }
     signs[mover->seen->two_mode ? -1 : ego] = barred;
@@ -249,38 +268,97 @@ static const float *limit_options(tw_walker *walker, const tw_mover *mover, tw_n
     return walker->allowed;
 }
 
-TW_WIDELY_VECTORISED void tw_find_toggle_gains(tw_walker *walker, tw_mover *mover, tw_node ego)
+/* `sets` is the width's, if that is a constant, and else 0. */
+TW_INLINE tw_node choose(const tw_walker *walker, const tw_mover *mover, const float *signs, size_t sets,
+                         float uniform, float *scores)
+{
+    ministep step = {.width = sets > 0 ? sets * TW_LANES : tw_whole_lanes((size_t)mover->seen->alters),
+                     .signs = signs,
+                     .running = walker->running,
+                     .stay = 1,
+                     .scored = scores != NULL};
+    tw_floats lane_ends;
+    sort_gains(walker, mover, &step);
+    if (sets > 0) {
+        weigh_sets(&step, 0, sets, 0);
+    } else {
+        weigh(&step);
+    }
+    tw_floats_accumulate(&step.sizes, &lane_ends);
+    if (TW_RARELY(lane_ends[TW_LANES - 1] > 0x1p63F)) {
+        /* A copy, so that the step can stay in registers. */
+        ministep again = step;
+        weigh_from_best(&again);
+        step.sizes = again.sizes;
+        step.sums = again.sums;
+        step.stay = again.stay;
+        tw_floats_accumulate(&step.sizes, &lane_ends);
+    }
+    const float toggles = lane_ends[TW_LANES - 1];
+    const tw_node alter = pick(&step, &lane_ends, uniform * (toggles + step.stay));
+    if (scores != NULL) {
+        score(walker->gains, mover->choices.count, &step, toggles, alter, scores);
+    }
+    return alter;
+}
+
+/* On a small network the loops' own work would count, so each width has its code. */
+#define CHOOSER(sets)                                                                                        \
+    TW_VECTORISED static tw_node choose_in_##sets(const tw_walker *walker, const tw_mover *mover,            \
+                                                  const float *signs, float uniform, float *scores)          \
+    {                                                                                                        \
+        return choose(walker, mover, signs, sets, uniform, scores);                                          \
+    }
+
+CHOOSER(0)
+CHOOSER(2)
+CHOOSER(3)
+CHOOSER(4)
+CHOOSER(5)
+CHOOSER(6)
+CHOOSER(7)
+CHOOSER(8)
+
+static const tw_chooser choosers[SETS_AT_ONCE + 1] = {choose_in_0, choose_in_2, choose_in_2,
+                                                      choose_in_3, choose_in_4, choose_in_5,
+                                                      choose_in_6, choose_in_7, choose_in_8};
+
+void tw_plan_calls(const tw_walker *walker, tw_mover *mover)
+{
+    const tw_effect_set *set = &mover->choices;
+    const size_t sets = tw_whole_lanes((size_t)mover->seen->alters) / TW_LANES;
+    mover->chooser = choosers[sets <= SETS_AT_ONCE ? sets : 0];
+    for (size_t k = 0; k < set->count; k++) {
+        const tw_effect *effect = set->effects[k];
+        const bool plain = effect->factor_count == 1 && effect->function == TW_EVALUATION;
+        mover->calls[k] = (tw_gains_call){plain ? effect->factors->type->gains : NULL, effect->factors,
+                                          walker->rooms[k], (float)(set->coefficients[k] * M_LOG2E)};
+    }
+}
+
+void tw_find_toggle_gains(tw_walker *walker, tw_mover *mover, tw_node ego)
 {
     const tw_neighbours *named = tw_net_neighbours(mover->net, TW_OUT, ego);
     walker->scene.width = tw_row_width((size_t)mover->seen->alters);
     tw_row_scatter(walker->held, named, 1);
-    gather_gains(walker, &mover->choices, ego, &(ministep){0});
+    gather_gains(walker, mover, ego);
     tw_row_scatter(walker->held, named, 0);
 }
 
-TW_WIDELY_VECTORISED tw_node tw_choose_alter(tw_walker *walker, tw_mover *mover, tw_node ego, bool scored,
-                                             double uniform)
+tw_node tw_choose_alter(tw_walker *walker, tw_mover *mover, tw_node ego, bool scored, double uniform)
 {
     const int64_t most = walker->model->spec.max_degree;
     const int direction = mover->course->direction;
     const bool may_add = direction >= 0 && (most == 0 || tw_net_degree(mover->net, TW_OUT, ego) < most);
     float *signs = may_add ? mover->open : walker->closed;
-    ministep step = {.width = tw_whole_lanes((size_t)mover->seen->alters), .signs = signs, .stay = 1};
-    walker->scene.width = tw_row_width(step.width);
+    const size_t width = tw_whole_lanes((size_t)mover->seen->alters);
+    walker->scene.width = tw_row_width(width);
     mark_options(walker, mover, ego, signs, 1, direction > 0 ? 0.0F : -1.0F, 0);
-    if (TW_RARELY(mover->limited)) {
-        step.signs = limit_options(walker, mover, ego, signs, step.width);
-    }
-    gather_gains(walker, &mover->choices, ego, &step);
-    find_utilities(walker, &step);
-    weigh(walker, &step);
-    if (TW_RARELY(step.lane_ends[TW_LANES] > 0x1p63F)) {
-        weigh_from_best(walker, &step);
-    }
-    const tw_node alter = pick(walker, &step, (float)(uniform * (step.lane_ends[TW_LANES] + step.stay)));
-    if (scored) {
-        score(walker, &mover->choices, &step, alter);
-    }
+    const float *options =
+        TW_RARELY(mover->limited) ? limit_options(walker, mover, ego, signs, width) : signs;
+    float *scores = scored ? tw_ledger_next(&mover->choices.ledger) : NULL;
+    gather_gains(walker, mover, ego);
+    const tw_node alter = mover->chooser(walker, mover, options, (float)uniform, scores);
     mark_options(walker, mover, ego, signs, 0, may_add, may_add);
     return alter;
 }

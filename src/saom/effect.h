@@ -44,6 +44,13 @@ typedef enum {
 
 typedef struct tw_effect_type tw_effect_type;
 
+/* What follows from a dyadic covariate. A matrix that would not help is NULL. */
+typedef struct {
+    const double *product;
+    const float
+        *sides[2]; /* rows of its values from each actor, and to each; 0 if missing or on the diagonal */
+} tw_derived;
+
 /* An effect type bound to its arguments. An interaction has several. */
 typedef struct {
     const tw_effect_type *type;
@@ -51,9 +58,9 @@ typedef struct {
     double parameter;
     const double *weights; /* the type's `weight` of 0 up to 2 more than any degree */
     const float *float_weights;
-    const double *centres;        /* the type's `centre`, by group */
-    const double *const *derived; /* what the type's `derive` gave, by period */
-    size_t memo;                  /* its place among a scene's, if the type has a `summary` */
+    const double *centres;     /* the type's `centre`, by group */
+    const tw_derived *derived; /* what the type's `derive` gave, by period */
+    size_t memo;               /* its place among a scene's, if the type has a `summary` */
 } tw_effect_factor;
 
 /* What ego's tie to j adds to ego's statistic, whether or not it is there: by_alter[j], plus `held` if it is
@@ -68,6 +75,8 @@ typedef struct {
     double down, up;
 } tw_step_gains;
 
+typedef tw_gains (*tw_gains_finder)(const tw_effect_factor *self, const tw_scene *scene, tw_node ego,
+                                    float *room);
 typedef double (*tw_actor_value)(const tw_effect_factor *self, const tw_scene *scene, tw_node ego);
 
 struct tw_effect_type {
@@ -89,12 +98,11 @@ struct tw_effect_type {
     /* Tabulated once for the factor. Either may be NULL. `centre` gets the data of the network `first`. */
     double (*weight)(int count, double parameter);
     tw_status (*centre)(const tw_network *network, double *out);
-    /* May be NULL. A matrix that follows from the dyadic covariate `first`, or NULL if none would help. */
-    tw_status (*derive)(tw_arena *arena, const tw_effect_type *type, const tw_seen *pairs,
-                        const double **out);
+    /* May be NULL. It gets the dyadic covariate `first`. */
+    tw_status (*derive)(tw_arena *arena, const tw_effect_type *type, const tw_seen *pairs, tw_derived *out);
 
     /* A network effect. `room` is a row of its own, which it may fill and return. */
-    tw_gains (*gains)(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, float *room);
+    tw_gains_finder gains;
     /* May be NULL. What `gains` keeps about each alter. It reads only the scores of the alter's neighbours,
      * and the ties among them and the alter, in the first argument if that is a network. */
     tw_actor_value summary;

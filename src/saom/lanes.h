@@ -22,4 +22,15 @@ TW_INLINE float tw_floats_sum(const tw_floats *all)
     return sum[0] + sum[1];
 }
 
+/* Each lane gets the sum of those up to it. */
+TW_INLINE void tw_floats_accumulate(const tw_floats *all, tw_floats *out)
+{
+    tw_floats v = *all;
+    v += (tw_floats)((tw_lanes)(tw_floats){v[0], v[0], v[2], v[2], v[4], v[4], v[6], v[6]} &
+                     (tw_lanes){0, -1, 0, -1, 0, -1, 0, -1});
+    v += (tw_floats)((tw_lanes)(tw_floats){v[1], v[1], v[1], v[1], v[5], v[5], v[5], v[5]} &
+                     (tw_lanes){0, 0, -1, -1, 0, 0, -1, -1});
+    *out = v + (tw_floats)((tw_lanes)(v[3] - (tw_floats){0}) & (tw_lanes){0, 0, 0, 0, -1, -1, -1, -1});
+}
+
 #endif

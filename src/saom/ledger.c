@@ -19,18 +19,29 @@ void tw_ledger_open(tw_ledger *ledger, size_t count, size_t size, const tw_outco
     ledger->filled = 0;
 }
 
-TW_INLINE void add_lanes(const tw_ledger *ledger, size_t first, const tw_floats *sums, double *out)
+TW_INLINE void add_lanes(const tw_ledger *ledger, size_t first, const tw_floats *sums, double *out,
+                         size_t stride)
 {
     for (size_t lane = 0; lane < TW_LANES && first + lane < ledger->count; lane++) {
-        out[ledger->places[first + lane]] += (*sums)[lane];
+        out[ledger->places[first + lane] * stride] += (*sums)[lane];
     }
 }
 
+TW_INLINE void add_products(const tw_ledger *ledger, size_t row, size_t column, const tw_floats *sums)
+{
+    double *information = ledger->out->information;
+    add_lanes(ledger, column, sums, information + ledger->places[row] * ledger->size, 1);
+    if (row < column) {
+        add_lanes(ledger, column, sums, information + ledger->places[row], ledger->size);
+    }
+}
+
+/* The products are symmetric, so blocks below the diagonal are copied from those above it. */
 TW_VECTORISED void tw_ledger_flush(tw_ledger *ledger)
 {
     const float *end = ledger->events + ledger->filled * ledger->stride;
     for (size_t column = 0; column < ledger->count; column += TW_LANES) {
-        for (size_t row = 0; row < ledger->count; row += ROWS_AT_ONCE) {
+        for (size_t row = 0; row < ledger->count && row < column + TW_LANES; row += ROWS_AT_ONCE) {
             tw_floats sum = {0};
             tw_floats products[ROWS_AT_ONCE] = {0};
             for (const float *event = ledger->events; event < end; event += ledger->stride) {
@@ -42,11 +53,10 @@ TW_VECTORISED void tw_ledger_flush(tw_ledger *ledger)
                 }
             }
             if (row == 0) {
-                add_lanes(ledger, column, &sum, ledger->out->scores);
+                add_lanes(ledger, column, &sum, ledger->out->scores, 1);
             }
             for (size_t k = 0; k < ROWS_AT_ONCE && row + k < ledger->count; k++) {
-                add_lanes(ledger, column, &products[k],
-                          ledger->out->information + ledger->places[row + k] * ledger->size);
+                add_products(ledger, row + k, column, &products[k]);
             }
         }
     }

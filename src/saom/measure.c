@@ -10,6 +10,7 @@ typedef struct {
     tw_mover *mover;
     tw_scene scene; /* the other variables as the period began */
     double *statistics;
+    tw_ties ties; /* of a network at the end, undirected ones both ways */
 } measuring;
 
 /* The variable's next effect of that function after `k`, which starts as SIZE_MAX; NULL past the last. */
@@ -52,19 +53,38 @@ static double add_listed(const measuring *m, const tw_effect *effect, tw_ties ti
     return sum;
 }
 
+/* One flat list spares each effect a loop whose length changes with the actor. */
+static tw_status list_ties(measuring *m)
+{
+    tw_walker *walker = m->walker;
+    const tw_net *net = m->mover->net;
+    TW_CHECK(
+        TW_RESERVE(&walker->arena, walker->ties, walker->tie_capacity, 2 * (size_t)net->ties + TW_LANES));
+    tw_tie *next = walker->ties;
+    for (tw_node i = 0; i < m->scene.actors; i++) {
+        const tw_neighbours *named = tw_net_neighbours(net, TW_OUT, i);
+        int first = 0;
+        do {
+            for (int k = first; k < first + TW_LANES; k++) {
+                next[k] = (tw_tie){i, named->nodes[k]};
+            }
+            first += TW_LANES;
+        } while (first < named->count);
+        next += named->count;
+    }
+    m->ties = (tw_ties){walker->ties, (size_t)(next - walker->ties)};
+    return TW_OK;
+}
+
 static double add_ties(const measuring *m, const tw_effect *effect)
 {
     const tw_course *course = m->mover->course;
     const bool only_new = effect->function == TW_CREATION;
     double sum = 0;
-    for (tw_node i = 0; i < m->scene.actors; i++) {
-        const tw_neighbours *named = tw_net_neighbours(m->mover->net, TW_OUT, i);
-        for (int k = 0; k < named->count; k++) {
-            const tw_node j = named->nodes[k];
-            if (!only_new || !(tw_net_has(course->start.net, i, j) ||
-                               (course->settled != NULL && tw_net_has(course->settled, i, j)))) {
-                sum += tie_part(effect, &m->scene, i, j);
-            }
+    for (const tw_tie *tie = m->ties.items; tie < m->ties.items + m->ties.count; tie++) {
+        if (!only_new || !(tw_net_has(course->start.net, tie->from, tie->to) ||
+                           (course->settled != NULL && tw_net_has(course->settled, tie->from, tie->to)))) {
+            sum += tie_part(effect, &m->scene, tie->from, tie->to);
         }
     }
     return sum;
@@ -118,6 +138,7 @@ static tw_status measure_network(measuring *m)
         TW_CHECK(tw_mover_set_tie(mover, course->settled_ones.items[t].from, course->settled_ones.items[t].to,
                                   true));
     }
+    TW_CHECK(list_ties(m));
     mover->seen->missing_ties = course->lagged.missing_ties;
     m->walker->viewed[m->variable] = *mover->seen;
     FOR_EFFECTS(m, TW_CREATION, effect, k)

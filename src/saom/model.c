@@ -130,7 +130,7 @@ static tw_status tabulate(tw_arena *arena, const tw_panel *panel, tw_effect_fact
 /* Periods that have the same covariate share the work. */
 static tw_status derive(tw_arena *arena, const tw_panel *panel, tw_effect_factor *factor)
 {
-    const double **derived = NULL;
+    tw_derived *derived = NULL;
     TW_CHECK(TW_NEW(arena, derived, panel->period_count));
     for (size_t p = 0; p < panel->period_count; p++) {
         const tw_seen *pairs = &panel->periods[p].courses[factor->first].start;

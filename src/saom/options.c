@@ -18,6 +18,7 @@ static size_t list_steps(const tw_walker *walker, const tw_mover *mover, tw_node
 static size_t list_toggles(tw_walker *walker, tw_mover *mover, tw_node ego, size_t stride, double *gains)
 {
     size_t count = 0;
+    tw_plan_calls(walker, mover);
     tw_find_toggle_gains(walker, mover, ego);
     for (tw_node alter = 0; alter < mover->seen->alters; alter++) {
         if (tw_may_toggle(walker, mover, ego, alter)) {

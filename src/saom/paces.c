@@ -54,7 +54,7 @@ static void renew_actor(const tw_walker *walker, tw_paces *paces, tw_node i)
         exponent += paces->set.coefficients[k] * values[k];
     }
     const bool acts = !paces->idle[i] && (walker->present == NULL || walker->present[i]);
-    row[count] = acts ? exp(exponent) : 0;
+    row[count] = acts && count > 0 ? exp(exponent) : acts;
     for (size_t k = 0; k < count; k++) {
         row[k] = row[count] * values[k];
     }
@@ -169,10 +169,17 @@ static size_t find_row(const double *paces, size_t count, size_t width, double *
     return found;
 }
 
-tw_node tw_paces_pick(const tw_paces *paces, tw_node actors, double share)
+tw_node tw_paces_pick(const tw_paces *paces, tw_node actors, tw_rng *rng)
 {
     const size_t last = paces->set.count;
-    double left = share * paces->sums[last];
+    /* Without effects every pace is 0 or 1, so draw until it is 1. */
+    while (last == 0) {
+        const uint64_t actor = tw_rng_below(rng, (uint64_t)actors);
+        if (paces->by_actor[actor] > 0) {
+            return (tw_node)actor;
+        }
+    }
+    double left = tw_rng_uniform(rng) * paces->sums[last];
     const size_t first =
         BLOCK * find_row(paces->by_block + last, block_count((size_t)actors), last + 1, &left);
     const size_t rest = (size_t)actors - first;

@@ -50,7 +50,8 @@ typedef struct {
     const tw_data *data; /* of its group */
     size_t group, wave;  /* it runs from that wave to the next; both count from 0 */
     tw_node actors;
-    tw_node nodes; /* the size of its graphs: the largest mode */
+    tw_node nodes;  /* the size of its graphs: the largest mode */
+    bool with_bits; /* they keep rows of bits */
     tw_course *courses;
     const bool *present; /* as it opens; NULL if the group has no joiners or leavers */
     const bool *absent;  /* as it ends; NULL likewise */

@@ -3,13 +3,13 @@
 
 #include "saom/course.h"
 
-/* Beyond this, rows of bits crowd the alters' rows out of the cache. */
+/* Beyond this, rows of bits crowd the alters' rows out of the cache, and pay only in a dense network. */
 enum { MOST_NODES_WITH_BITS = 512 };
 
 tw_status tw_period_graph(const tw_period *period, bool directed, tw_net **out)
 {
-    return tw_net_new_in_form((tw_frame){.size = period->nodes, .directed = directed},
-                              period->nodes <= MOST_NODES_WITH_BITS, out);
+    return tw_net_new_in_form((tw_frame){.size = period->nodes, .directed = directed}, period->with_bits,
+                              out);
 }
 
 void tw_course_set_change(tw_course *course, double up, double down, bool both_ways)
@@ -87,6 +87,18 @@ static size_t largest_mode(const tw_panel *panel, const tw_data *group)
     return nodes;
 }
 
+static bool wants_bits(const tw_panel *panel, const tw_data *group, size_t nodes)
+{
+    bool dense = false;
+    for (size_t v = 0; v < panel->dependents; v++) {
+        const tw_network *network = tw_group_network(group, panel->variables[v].name);
+        /* With a tie to a word, the rows take no more room than the lists. */
+        dense |= network != NULL &&
+                 network->waves[0].present.count * (network->frame.directed ? 64 : 128) > nodes * nodes;
+    }
+    return nodes <= MOST_NODES_WITH_BITS || (dense && nodes <= (size_t)64 * TW_LONGEST_ROW);
+}
+
 static tw_status prepare_group(const tw_panel *panel, size_t g, tw_course_plan *plan)
 {
     const tw_data *group = panel->groups[g];
@@ -101,7 +113,8 @@ static tw_status prepare_group(const tw_panel *panel, size_t g, tw_course_plan *
                               .group = g,
                               .wave = wave,
                               .actors = (tw_node)group->nodes->rows,
-                              .nodes = (tw_node)nodes};
+                              .nodes = (tw_node)nodes,
+                              .with_bits = wants_bits(panel, group, nodes)};
         TW_CHECK(TW_NEW(plan->arena, period->courses, panel->variable_count));
         TW_CHECK(group->stay_count > 0 ? list_turnover(plan->arena, period) : TW_OK);
     }

@@ -87,9 +87,10 @@ void tw_seen_pair_row(const tw_seen *pairs, tw_node ego, float *row);
 /* Keeps the compiler from moving a read or write across it. */
 #define TW_KEEP_ORDER() __asm__("" ::: "memory")
 
-/* Sets the row's cell for each node of the list, and its slack. The places are read first, since a read that
- * follows a write to an unknown place may be held back. */
-TW_INLINE void tw_row_scatter(float *row, const tw_neighbours *list, float value)
+/* Sets two rows' cells for each node of the list, and their slack. The places are read first, since a read
+ * that follows a write to an unknown place may be held back. */
+TW_INLINE void tw_rows_scatter(float *row, float value, float *other_row, float other_value,
+                               const tw_neighbours *list)
 {
     const tw_node *nodes = list->nodes;
     const tw_node *end = nodes + list->count;
@@ -103,9 +104,15 @@ TW_INLINE void tw_row_scatter(float *row, const tw_neighbours *list, float value
 #pragma GCC unroll 8
         for (int lane = 0; lane < TW_LANES; lane++) {
             row[places[lane]] = value;
+            other_row[places[lane]] = other_value;
         }
         nodes += TW_LANES;
     } while (nodes < end);
+}
+
+TW_INLINE void tw_row_scatter(float *row, const tw_neighbours *list, float value)
+{
+    tw_rows_scatter(row, value, row, value, list);
 }
 
 #endif

@@ -26,8 +26,7 @@ static tw_status allocate(tw_walker *walker)
     TW_CHECK(TW_NEW_LINES(arena, walker->movers, model->panel.dependents));
     TW_CHECK(TW_NEW_LINES(arena, walker->rooms, model->count));
     TW_CHECK(TW_NEW_LINES(arena, walker->gains, model->count));
-    TW_CHECK(TW_NEW_LINES(arena, walker->weighted_rows, model->count));
-    TW_CHECK(TW_NEW_LINES(arena, walker->row_weights, model->count));
+    TW_CHECK(TW_NEW_LINES(arena, walker->rows, model->count));
     for (size_t v = 0; v < model->panel.dependents; v++) {
         tw_mover *mover = &walker->movers[v];
         mover->seen = &walker->variables[v];
@@ -40,6 +39,7 @@ static tw_status allocate(tw_walker *walker)
             mover->limited |= model->bonds[v][other] != 0;
         }
         TW_CHECK(new_set(arena, model->firsts[v + 1] - model->firsts[v], &mover->choices));
+        TW_CHECK(TW_NEW_LINES(arena, mover->calls, model->firsts[v + 1] - model->firsts[v]));
         TW_CHECK(new_set(arena, model->firsts[v + 1] - model->firsts[v], &mover->paces.set));
     }
     return TW_OK;
@@ -118,8 +118,8 @@ static tw_status size_for(tw_walker *walker, const tw_period *period)
     memset((void *)walker->rooms, 0, walker->model->count * sizeof *walker->rooms);
     walker->scene =
         (tw_scene){.variables = walker->variables, .actors = period->actors, .group = period->group};
-    float **rows[] = {&walker->held,    &walker->closed,  &walker->allowed,        &walker->weights,
-                      &walker->running, &walker->product, &walker->scene.spare[0], &walker->scene.spare[1]};
+    float **rows[] = {&walker->held,    &walker->closed,         &walker->allowed,       &walker->running,
+                      &walker->product, &walker->scene.spare[0], &walker->scene.spare[1]};
     for (size_t k = 0; k < TW_COUNT(rows); k++) {
         TW_CHECK(tw_row_new(arena, nodes, rows[k]));
     }

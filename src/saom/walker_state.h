@@ -2,6 +2,7 @@
 #ifndef TW_SAOM_WALKER_STATE_H
 #define TW_SAOM_WALKER_STATE_H
 
+#include "saom/lanes.h"
 #include "saom/ledger.h"
 #include "saom/walker.h"
 
@@ -25,11 +26,25 @@ typedef struct {
     double *values;   /* by actor, then effect */
     double *exposure; /* the same for all possible events, integrated over time up to `since` */
     double since;
-    double events; /* counted here, not in the ledger, while all are equal */
+    double events; /* counted here, not in the ledger, if there are no effects */
 } tw_paces;
 
-/* A dependent variable as it changes. Its tw_seen in the scene points here. */
+/* A network's effect as a ministep calls it. */
 typedef struct {
+    tw_gains_finder gains; /* NULL for an interaction, or an effect that counts one way only */
+    const tw_effect_factor *factor;
+    float *room;
+    float weight; /* the coefficient, in bits */
+} tw_gains_call;
+
+typedef struct tw_mover tw_mover;
+
+/* Picks among the options whose signs are given, by the walker's `gains`. `scores` may be NULL. */
+typedef tw_node (*tw_chooser)(const tw_walker *walker, const tw_mover *mover, const float *signs,
+                              float uniform, float *scores);
+
+/* A dependent variable as it changes. Its tw_seen in the scene points here. */
+struct tw_mover {
     const tw_course *course;
     tw_seen *seen;
     tw_journal *journal;
@@ -47,14 +62,18 @@ typedef struct {
     double rate;
     double distance; /* kept only while the walk is conditional on it */
     tw_effect_set choices;
+    tw_gains_call *calls; /* by effect of the choices */
+    tw_chooser chooser;
     tw_paces paces;
-} tw_mover;
+};
 
-/* An effect's gain from a ministep's option j is sign[j] * (by_alter[j] + middle) + half. */
+/* The gains of an effect that differ by alter. */
 typedef struct {
+    tw_floats expected; /* by lane, their sum times the options' weights */
     const float *by_alter;
-    float middle, half;
-} tw_option_gains;
+    float weight;
+    uint32_t effect;
+} tw_weighted_row;
 
 struct tw_walker {
     const tw_saom *model;
@@ -75,14 +94,15 @@ struct tw_walker {
     bool *presence_room;
 
     /* For a ministep: rows, one of which, `closed`, is zeros between steps. */
-    float *held, *closed, *allowed, *weights, *running, *product;
+    float *held, *closed, *allowed, *running, *product;
     float **rooms; /* by effect of the variable */
-    tw_option_gains *gains;
-    const float **weighted_rows;
-    float *row_weights;
+    tw_gains *gains;
+    tw_weighted_row *rows;
     /* For measuring. */
     tw_seen *viewed;
     double *distances;
+    tw_tie *ties;
+    size_t tie_capacity;
 };
 
 TW_INLINE void tw_mover_count_degrees(tw_mover *mover, tw_node i, tw_node j)
@@ -116,6 +136,9 @@ TW_INLINE void tw_mover_set_rank(tw_mover *mover, tw_node i, float rank)
 /* Removes the ties that are also in `unwanted`. */
 void tw_mover_blank(tw_mover *mover, const tw_net *unwanted);
 
+/* Follows any change to the effects or coefficients of a network's choices. */
+void tw_plan_calls(const tw_walker *walker, tw_mover *mover);
+
 /* Each gives ego's choice: the alter whose tie to toggle, or -1; a step of -1, 0 or 1. */
 tw_node tw_choose_alter(tw_walker *walker, tw_mover *mover, tw_node ego, bool scored, double uniform);
 int tw_choose_step(tw_walker *walker, tw_mover *mover, tw_node ego, bool scored, double uniform);
@@ -133,10 +156,10 @@ TW_INLINE bool tw_may_step(const tw_mover *mover, tw_node ego, int step)
 /* Sets the walker's `gains` to ego's. */
 void tw_find_toggle_gains(tw_walker *walker, tw_mover *mover, tw_node ego);
 
-TW_INLINE float tw_toggle_gain(const tw_option_gains *gains, tw_node alter, bool tied)
+TW_INLINE float tw_toggle_gain(const tw_gains *gains, tw_node alter, bool tied)
 {
-    const float gain = (gains->by_alter != NULL ? gains->by_alter[alter] : 0) + gains->middle;
-    return (tied ? -gain : gain) + gains->half;
+    const float gain = gains->by_alter != NULL ? gains->by_alter[alter] : 0;
+    return tied ? -(gain + gains->held) : gain + gains->absent;
 }
 bool tw_may_toggle(const tw_walker *walker, const tw_mover *mover, tw_node ego, tw_node alter);
 /* Whether an undirected tie is toggled, once ego has picked the alter or the two have met. */
@@ -152,8 +175,7 @@ void tw_paces_open(tw_walker *walker, tw_mover *mover);
 /* Brings every actor's up to date, or those that a change of `variable` at actors i and j moved. */
 void tw_paces_renew(tw_walker *walker, tw_mover *mover, double time);
 void tw_paces_follow(tw_walker *walker, tw_mover *mover, size_t variable, tw_node i, tw_node j, double time);
-/* `share` is uniform from 0 to 1. */
-tw_node tw_paces_pick(const tw_paces *paces, tw_node actors, double share);
+tw_node tw_paces_pick(const tw_paces *paces, tw_node actors, tw_rng *rng);
 /* `partner` is -1 unless a pair has met. */
 void tw_paces_record(tw_paces *paces, tw_node ego, tw_node partner);
 void tw_paces_close(tw_mover *mover, double time);

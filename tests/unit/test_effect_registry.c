@@ -189,7 +189,7 @@ static void check_type(effect_world *world, const tw_effect_type *type, double p
         t.factor.weights = t.weights;
         t.factor.float_weights = t.float_weights;
     }
-    const double *derived = NULL;
+    tw_derived derived = {0};
     if (type->derive != NULL) {
         cr_assert_eq(type->derive(&world->arena, type, &world->seen[PAIRS], &derived), TW_OK);
         t.factor.derived = &derived;

@@ -1,8 +1,8 @@
-/* Adds up rows of bits, by column, in registers. On a graph of up to 256 nodes that is several times faster
+/* Adds up rows of bits, by column, in registers. On a small or dense graph that is several times faster
  * than scattering the neighbour lists, and it gives the same whole numbers.
  *
- * Lane l of a chunk holds a byte for each of the chunk's columns l, 8 + l, 16 + l and 24 + l. `words` is the
- * graph's, and should be a constant where these are inlined. */
+ * Lane l of a chunk holds a byte for each of the chunk's columns l, 8 + l, 16 + l and 24 + l. `words` is 1 or
+ * TW_ROW_STEP, and should be a constant where these are inlined. */
 #ifndef TW_SAOM_EFFECTS_BIT_SUMS_H
 #define TW_SAOM_EFFECTS_BIT_SUMS_H
 
@@ -17,7 +17,7 @@ typedef struct {
     tw_chunk chunks[2 * TW_ROW_STEP];
 } tw_bit_sums;
 
-/* Whether the graph's rows suit, for sums that reach `most`. */
+/* Whether one set of sums covers the graph's rows, for sums that reach `most`. */
 TW_INLINE bool tw_bit_sums_fit(const tw_net *net, int most)
 {
     return net->words != 0 && net->words <= TW_ROW_STEP && most <= TW_MOST_BIT_SUM;
@@ -35,9 +35,9 @@ TW_INLINE void tw_bit_sums_add(tw_bit_sums *sums, const uint64_t *bits, size_t w
     }
 }
 
-/* Sets the row to the sums or, if `from` is not NULL, to that row less the sums. */
-TW_INLINE void tw_bit_sums_write(const tw_bit_sums *sums, size_t words, const float *from, float *row,
-                                 size_t width)
+/* Sets the row to the sums or, if `from` is not NULL, to that row plus the sums times `sign`. */
+TW_INLINE void tw_bit_sums_write(const tw_bit_sums *sums, size_t words, const float *from, float sign,
+                                 float *row, size_t width)
 {
 #pragma GCC unroll 32
     for (size_t first = 0; first < 64 * words; first += TW_LANES) {
@@ -48,7 +48,7 @@ TW_INLINE void tw_bit_sums_write(const tw_bit_sums *sums, size_t words, const fl
             (tw_lanes)(sums->chunks[first / TW_CHUNK_BITS] >> first % TW_CHUNK_BITS & 0xFF);
         tw_floats these = __builtin_convertvector(counts, tw_floats);
         if (from != NULL) {
-            these = TW_FLOATS(from + first) - these;
+            these = TW_FLOATS(from + first) + sign * these;
         }
         TW_FLOATS(row + first) = these;
     }

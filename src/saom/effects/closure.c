@@ -34,10 +34,9 @@ TW_VECTORISED static tw_gains trans_rec_gains(const tw_effect_factor *self, cons
 {
     const tw_net *net = tw_own_net(self, scene);
     const tw_nodes naming = tw_side_of(net, TW_IN, ego);
-    tw_row_clear(room, scene->width);
+    tw_count_ends(scene, tw_alters_of(scene, net, TW_MUTUAL, ego), net, TW_IN, false, room);
     for (const tw_node *h = naming.begin; h < naming.end; h++) {
         room[*h] += (float)tw_net_count_common(net, TW_OUT, ego, TW_IN, *h);
-        tw_row_add(room, net, TW_IN, *h, scene->held[*h]);
     }
     return (tw_gains){.by_alter = room};
 }
@@ -55,15 +54,20 @@ TW_WIDELY_VECTORISED static tw_gains trans_ties_gains(const tw_effect_factor *se
 {
     const tw_net *net = tw_own_net(self, scene);
     const tw_nodes named = tw_side_of(net, TW_OUT, ego);
-    tw_row_clear(room, scene->width);
+    float *paths = scene->spare[0];
+    tw_node *unreached = scene->list;
+    tw_count_ends(scene, named, net, TW_OUT, false, paths);
     for (const tw_node *h = named.begin; h < named.end; h++) {
-        tw_row_scatter(room, tw_net_neighbours(net, TW_OUT, *h), 1);
+        *unreached = *h;
+        unreached += paths[*h] == 0;
+    }
+    tw_count_ends(scene, (tw_nodes){scene->list, unreached}, net, TW_IN, false, room);
+    for (size_t j = 0; j < tw_width(scene); j++) {
+        room[j] += (float)(paths[j] > 0);
     }
     for (const tw_node *h = named.begin; h < named.end; h++) {
-        const int paths = tw_net_list_common(net, TW_OUT, ego, TW_IN, *h, scene->list);
-        if (paths == 0) {
-            tw_row_add(room, net, TW_IN, *h, 1);
-        } else if (paths == 1) {
+        if (paths[*h] == 1) {
+            (void)tw_net_list_common(net, TW_OUT, ego, TW_IN, *h, scene->list);
             room[scene->list[0]]++;
         }
     }

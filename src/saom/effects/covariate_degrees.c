@@ -137,7 +137,7 @@ TW_INLINE void count_like_ego(const tw_effect_factor *self, const tw_scene *scen
         *end = h;
         end += ranks[h] == own;
     }
-    tw_count_ends(scene, (tw_nodes){scene->list, end}, net, row);
+    tw_count_ends(scene, (tw_nodes){scene->list, end}, net, TW_OUT, false, row);
 }
 
 /* Counts the ties from those with ego's value; the other ties are the rest of the indegree. */

@@ -1,5 +1,5 @@
 /* Dyadic covariates: on the tie itself, centred, and on the legs of two-paths, raw. */
-#include "saom/effects/shapes.h"
+#include "saom/effects/paths.h"
 
 static tw_gains pair_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, float *room)
 {
@@ -25,7 +25,7 @@ enum { WEIGHTED = 2, LEG_BITS = 2, HAS_SECOND = 1 << 4 * LEG_BITS };
 typedef struct {
     const tw_seen *values;
     tw_side side;
-    const double *by_start; /* for a matrix: the leg's values, with a row for where it starts */
+    const float *by_start; /* for a matrix, if it was derived: a row of the leg's values for each start */
 } leg;
 
 static int leg_bits(const tw_effect_type *type, int number)
@@ -38,132 +38,156 @@ static bool has_product(const tw_effect_type *type)
     return (leg_bits(type, 0) & leg_bits(type, 1) & WEIGHTED) != 0;
 }
 
-static leg make_leg(int bits, const tw_seen *values, const double *transposed)
-{
-    const tw_side side = (tw_side)(bits & 1);
-    return (leg){values, side, side == TW_OUT || values->matrix == NULL ? values->matrix : transposed};
-}
-
 static leg leg_of(const tw_effect_factor *self, const tw_scene *scene, int number)
 {
     const int bits = leg_bits(self->type, number);
-    return make_leg(bits, &scene->variables[(bits & WEIGHTED) != 0 ? self->first : self->own],
-                    self->derived[scene->period]);
+    const tw_side side = (tw_side)(bits & 1);
+    return (bits & WEIGHTED) != 0
+               ? (leg){tw_first(self, scene), side, self->derived[scene->period].sides[side]}
+               : (leg){&scene->variables[self->own], side, NULL};
 }
 
 TW_INLINE double value_on(const leg *step, tw_node from, tw_node to)
 {
-    if (step->by_start == NULL) {
-        return tw_leads_to(step->values->net, (int)step->side, from, to);
+    const tw_seen *values = step->values;
+    if (values->matrix == NULL) {
+        return tw_leads_to(values->net, (int)step->side, from, to);
     }
-    const double value = step->by_start[(size_t)from * (size_t)step->values->alters + (size_t)to];
+    const size_t size = (size_t)values->alters;
+    const double value = values->matrix[step->side == TW_OUT ? (size_t)from * size + (size_t)to
+                                                             : (size_t)to * size + (size_t)from];
     return isnan(value) || from == to ? 0 : value;
 }
 
-/* Those to whom the leg may lead. For a matrix that is everyone, and no list is given. */
-TW_INLINE tw_neighbours reach_of(const leg *step, tw_node from)
+/* The cells before a row hold 0, for a padded list to read. */
+static size_t row_stride(const tw_seen *pairs)
 {
-    return step->by_start == NULL ? *tw_net_neighbours(step->values->net, step->side, from)
-                                  : (tw_neighbours){.count = step->values->alters};
+    return tw_row_width((size_t)pairs->alters) + TW_BLOCK;
 }
 
-/* Adds the second legs from h, each times the weight. A diagonal cell is no leg. */
-#define ADD_MATRIX_ROW(real, row, second, h, weight)                                                         \
-    do {                                                                                                     \
-        const tw_node size = (second)->values->alters;                                                       \
-        const double *values = (second)->by_start + (size_t)(h) * (size_t)size;                              \
-        const real diagonal = (row)[h];                                                                      \
-        for (tw_node j = 0; j < size; j++) {                                                                 \
-            (row)[j] += (real)((weight) * (isnan(values[j]) ? 0 : values[j]));                               \
-        }                                                                                                    \
-        (row)[h] = diagonal;                                                                                 \
-    } while (0)
-
-TW_WIDELY_VECTORISED static void add_paths(const leg *first, const leg *second, tw_node ego,
-                                           float *restrict row)
+TW_INLINE const float *row_of(const leg *step, tw_node from)
 {
-    const tw_neighbours middles = reach_of(first, ego);
-    for (tw_node k = 0; k < middles.count; k++) {
-        const tw_node h = middles.nodes != NULL ? middles.nodes[k] : k;
-        const double weight = middles.nodes != NULL ? 1 : value_on(first, ego, h);
-        if (second->by_start != NULL) {
-            ADD_MATRIX_ROW(float, row, second, h, weight);
-        } else if (weight != 0) {
-            tw_row_add(row, second->values->net, second->side, h, (float)weight);
+    return step->by_start + (size_t)from * row_stride(step->values);
+}
+
+/* The sum of the row's cells for the nodes of the list. */
+TW_INLINE float gather(const float *row, const tw_neighbours *list)
+{
+    const tw_node *h = list->nodes;
+    const tw_node *end = h + list->count;
+    float sum = 0;
+    do {
+        sum += ((row[h[0]] + row[h[1]]) + (row[h[2]] + row[h[3]])) +
+               ((row[h[4]] + row[h[5]]) + (row[h[6]] + row[h[7]]));
+        h += TW_LANES;
+    } while (h < end);
+    return sum;
+}
+
+/* At most one of the legs is in a matrix. */
+TW_WIDELY_VECTORISED static void add_paths(const leg *first, const leg *second, const tw_scene *scene,
+                                           tw_node ego, float *restrict row)
+{
+    if (first->by_start != NULL) {
+        const float *weights = row_of(first, ego);
+        const tw_neighbours *middles = tw_net_neighbours(second->values->net, tw_opposite(second->side), 0);
+        for (tw_node j = 0; j < second->values->alters; j++) {
+            row[j] += gather(weights, &middles[j]);
+        }
+        return;
+    }
+    const tw_nodes middles = tw_side_of(first->values->net, first->side, ego);
+    if (second->by_start == NULL) {
+        tw_count_ends(scene, middles, second->values->net, second->side, false, scene->spare[0]);
+    }
+    const ptrdiff_t rows = second->by_start != NULL ? middles.end - middles.begin : 1;
+    for (ptrdiff_t k = 0; k < rows; k++) {
+        const float *restrict values =
+            second->by_start != NULL ? row_of(second, middles.begin[k]) : scene->spare[0];
+        for (size_t j = 0; j < tw_width(scene); j++) {
+            row[j] += values[j];
         }
     }
 }
 
-/* The same in doubles, for two legs of the covariate. */
-TW_WIDELY_VECTORISED static void add_exact_paths(const leg *first, const leg *second, tw_node ego,
-                                                 double *restrict row)
+static tw_status lay_out_rows(tw_arena *arena, const leg *step, const float **out)
 {
-    for (tw_node h = 0; h < first->values->alters; h++) {
-        const double weight = value_on(first, ego, h);
-        if (weight != 0 && second->by_start != NULL) {
-            ADD_MATRIX_ROW(double, row, second, h, weight);
-        } else if (weight != 0) {
-            const tw_nodes ends = tw_side_of(second->values->net, second->side, h);
-            for (const tw_node *j = ends.begin; j < ends.end; j++) {
-                row[*j]++;
-            }
-        }
-    }
-}
-
-static tw_status transpose(tw_arena *arena, const tw_seen *pairs, const double **out)
-{
-    const size_t size = (size_t)pairs->alters;
-    double *cells = NULL;
-    TW_CHECK(TW_NEW(arena, cells, size * size));
-    for (size_t i = 0; i < size; i++) {
-        for (size_t j = 0; j < size; j++) {
-            cells[j * size + i] = pairs->matrix[i * size + j];
+    const tw_node size = step->values->alters;
+    const size_t stride = row_stride(step->values);
+    float *cells = NULL;
+    TW_CHECK(tw_row_new(arena, (size_t)size * stride, &cells));
+    for (tw_node from = 0; from < size; from++) {
+        for (tw_node to = 0; to < size; to++) {
+            cells[(size_t)from * stride + (size_t)to] = (float)value_on(step, from, to);
         }
     }
     *out = cells;
     return TW_OK;
 }
 
-/* A network is worth multiplying out if an actor has more two-paths than there are actors. */
-static bool is_dense(const tw_seen *pairs)
+TW_WIDELY_VECTORISED static void add_weighted_rows(size_t size, const double *weights, const double *rows,
+                                                   double *restrict sums)
 {
-    enum { MOST_MULTIPLIED = 4096 };
-    const double degree =
-        (double)pairs->net->ties * (pairs->net->frame.directed ? 1 : 2) / (double)pairs->alters;
-    return pairs->alters <= MOST_MULTIPLIED && degree * degree > pairs->alters;
+    for (size_t h = 0; h < size; h++) {
+        for (size_t j = 0; weights[h] != 0 && j < size; j++) {
+            sums[j] += weights[h] * rows[h * size + j];
+        }
+    }
 }
 
-/* The sums over all paths, if they do not depend on the network; else the transpose, if a leg reads that. */
-static tw_status derive_matrix(tw_arena *arena, const tw_effect_type *type, const tw_seen *pairs,
-                               const double **out)
+/* The sums over the paths with both legs in the covariate. */
+static tw_status multiply(tw_arena *arena, const leg *first, const leg *second, const double **out)
 {
-    const size_t size = (size_t)pairs->alters;
-    bool goes_back = false;
-    for (int number = 0; number < 4; number++) {
-        goes_back |= leg_bits(type, number) == (WEIGHTED | TW_IN) && pairs->matrix != NULL;
-    }
-    *out = NULL;
-    TW_CHECK(goes_back ? transpose(arena, pairs, out) : TW_OK);
-    if (!has_product(type) || (pairs->matrix == NULL && !is_dense(pairs))) {
-        return TW_OK;
-    }
-    const leg first = make_leg(leg_bits(type, 0), pairs, *out);
-    const leg second = make_leg(leg_bits(type, 1), pairs, *out);
+    const size_t size = (size_t)first->values->alters;
+    tw_status status = TW_OK;
+    tw_arena scratch = {0};
     double *product = NULL;
-    TW_CHECK(TW_NEW(arena, product, size * size));
+    double *onward = NULL;
+    double *weights = NULL;
+    TW_TRY(TW_NEW(arena, product, size * size));
+    TW_TRY(TW_NEW(&scratch, onward, size * size));
+    TW_TRY(TW_NEW(&scratch, weights, size));
+    for (size_t cell = 0; cell < size * size; cell++) {
+        onward[cell] = value_on(second, (tw_node)(cell / size), (tw_node)(cell % size));
+    }
     for (size_t i = 0; i < size; i++) {
-        add_exact_paths(&first, &second, (tw_node)i, product + i * size);
+        for (size_t h = 0; h < size; h++) {
+            weights[h] = value_on(first, (tw_node)i, (tw_node)h);
+        }
+        add_weighted_rows(size, weights, onward, product + i * size);
     }
     *out = product;
+done:
+    tw_arena_free(&scratch);
+    return status;
+}
+
+/* The sums over all paths, if they do not depend on the network; else the rows that its legs read. */
+static tw_status derive_matrix(tw_arena *arena, const tw_effect_type *type, const tw_seen *pairs,
+                               tw_derived *out)
+{
+    enum { MOST_MULTIPLIED = 4096 };
+    *out = (tw_derived){0};
+    if (has_product(type)) {
+        const leg first = {pairs, (tw_side)(leg_bits(type, 0) & 1), NULL};
+        const leg second = {pairs, (tw_side)(leg_bits(type, 1) & 1), NULL};
+        const bool pays =
+            pairs->matrix != NULL || (pairs->alters <= MOST_MULTIPLIED && tw_is_dense(pairs->net));
+        return pays ? multiply(arena, &first, &second, &out->product) : TW_OK;
+    }
+    for (int number = 0; number < 4 && pairs->matrix != NULL; number++) {
+        const leg step = {pairs, (tw_side)(leg_bits(type, number) & 1), NULL};
+        if ((leg_bits(type, number) & WEIGHTED) != 0 && out->sides[step.side] == NULL) {
+            TW_CHECK(lay_out_rows(arena, &step, &out->sides[step.side]));
+        }
+    }
     return TW_OK;
 }
 
 /* Its matrix is NULL if the paths have to be followed. */
 static tw_seen product_of(const tw_effect_factor *self, const tw_scene *scene)
 {
-    return (tw_seen){.matrix = has_product(self->type) ? self->derived[scene->period] : NULL,
-                     .alters = tw_first(self, scene)->alters};
+    return (tw_seen){.matrix = self->derived[scene->period].product, .alters = tw_first(self, scene)->alters};
 }
 
 static tw_gains path_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, float *room)
@@ -177,7 +201,7 @@ static tw_gains path_gains(const tw_effect_factor *self, const tw_scene *scene, 
     for (int path = 0; path <= tw_variant_has(self, HAS_SECOND); path++) {
         const leg first = leg_of(self, scene, 2 * path);
         const leg second = leg_of(self, scene, 2 * path + 1);
-        add_paths(&first, &second, ego, room);
+        add_paths(&first, &second, scene, ego, room);
     }
     return (tw_gains){.by_alter = room};
 }

@@ -31,41 +31,73 @@ TW_INLINE void spread(const tw_scene *scene, leg first, leg second, tw_node ego,
     }
 }
 
-TW_INLINE void sum_bits(tw_nodes middles, const tw_net *net, tw_side side, bool both_sides, size_t words,
-                        float *row, size_t width)
+/* Of `words` from the word `first` of each row. */
+TW_INLINE void sum_bits(tw_nodes middles, const tw_net *net, tw_side side, bool both_sides, size_t first,
+                        size_t words, tw_bit_sums *sums)
 {
-    tw_bit_sums sums = {0};
+    const size_t stride = words == 1 ? 1 : net->words;
     for (const tw_node *h = middles.begin; h < middles.end; h++) {
-        tw_bit_sums_add(&sums, net->rows[side] + (size_t)*h * words, words);
+        tw_bit_sums_add(sums, net->rows[side] + (size_t)*h * stride + first, words);
         if (both_sides) {
-            tw_bit_sums_add(&sums, net->rows[tw_opposite(side)] + (size_t)*h * words, words);
+            tw_bit_sums_add(sums, net->rows[tw_opposite(side)] + (size_t)*h * stride + first, words);
         }
     }
-    tw_bit_sums_write(&sums, words, NULL, row, width);
 }
 
-/* For each alter, the number of the middles that have it on that side, or on each of both. */
-TW_INLINE void count_ends(const tw_scene *scene, tw_nodes middles, const tw_net *net, tw_side side,
+TW_INLINE void count_by_bits(tw_nodes middles, const tw_net *net, tw_side side, bool both_sides, float *row,
+                             size_t width)
+{
+    for (size_t first = 0; first < width; first += (size_t)64 * TW_ROW_STEP) {
+        tw_nodes some = {middles.begin, middles.begin};
+        do {
+            const ptrdiff_t left = middles.end - some.end;
+            tw_bit_sums sums = {0};
+            some = (tw_nodes){some.end, some.end + (left < TW_MOST_BIT_SUM / 2 ? left : TW_MOST_BIT_SUM / 2)};
+            sum_bits(some, net, side, both_sides, first / 64, TW_ROW_STEP, &sums);
+            if (some.begin == middles.begin) {
+                tw_bit_sums_write(&sums, TW_ROW_STEP, NULL, 1, row + first, width - first);
+            } else {
+                tw_bit_sums_write(&sums, TW_ROW_STEP, row + first, 1, row + first, width - first);
+            }
+        } while (some.end < middles.end);
+    }
+}
+
+TW_VECTORISED static void count_many_ends(const tw_scene *scene, tw_nodes actors, const tw_net *net,
+                                          tw_side side, bool both_sides, float *row)
+{
+    /* A list takes about as long for each tie as a row of bits does for 32 nodes. */
+    if (net->words == TW_ROW_STEP ||
+        (net->words != 0 && tw_mean_degree(net) * TW_CHUNK_BITS > net->frame.size)) {
+        count_by_bits(actors, net, side, both_sides, row, scene->width);
+        return;
+    }
+    tw_row_clear(row, scene->width);
+    for (const tw_node *h = actors.begin; h < actors.end; h++) {
+        tw_row_add(row, net, side, *h, 1);
+        if (both_sides) {
+            tw_row_add(row, net, tw_opposite(side), *h, 1);
+        }
+    }
+}
+
+/* Rows of one word are so quick that a call would count. */
+TW_INLINE void count_ends(const tw_scene *scene, tw_nodes actors, const tw_net *net, tw_side side,
                           bool both_sides, float *row)
 {
-    if (!tw_bit_sums_fit(net, 2 * (int)(middles.end - middles.begin))) {
-        tw_row_clear(row, scene->width);
-        for (const tw_node *h = middles.begin; h < middles.end; h++) {
-            tw_row_add(row, net, side, *h, 1);
-            if (both_sides) {
-                tw_row_add(row, net, tw_opposite(side), *h, 1);
-            }
-        }
-    } else if (net->words == 1) {
-        sum_bits(middles, net, side, both_sides, 1, row, scene->width);
-    } else {
-        sum_bits(middles, net, side, both_sides, TW_ROW_STEP, row, scene->width);
+    if (net->words != 1) {
+        count_many_ends(scene, actors, net, side, both_sides, row);
+        return;
     }
+    tw_bit_sums sums = {0};
+    sum_bits(actors, net, side, both_sides, 0, 1, &sums);
+    tw_bit_sums_write(&sums, 1, NULL, 1, row, scene->width);
 }
 
-TW_VECTORISED void tw_count_ends(const tw_scene *scene, tw_nodes actors, const tw_net *net, float *row)
+TW_VECTORISED void tw_count_ends(const tw_scene *scene, tw_nodes actors, const tw_net *net, tw_side side,
+                                 bool both_sides, float *row)
 {
-    count_ends(scene, actors, net, TW_OUT, false, row);
+    count_ends(scene, actors, net, side, both_sides, row);
 }
 
 TW_INLINE int count_paths(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, tw_node alter)
@@ -84,17 +116,35 @@ TW_INLINE int count_paths(const tw_effect_factor *self, const tw_scene *scene, t
     return count;
 }
 
-TW_WIDELY_VECTORISED tw_gains tw_path_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego,
-                                            float *room)
+TW_VECTORISED static void count_mutual_paths(const tw_effect_factor *self, const tw_scene *scene, tw_node ego,
+                                             float *row)
 {
     const leg first = leg_of(self, scene, 0);
     const leg second = leg_of(self, scene, 1);
     if (second.way == TW_MUTUAL) {
-        spread(scene, first, second, ego, 1, room);
+        spread(scene, first, second, ego, 1, row);
     } else {
-        count_ends(scene, tw_alters_of(scene, first.net, first.way, ego), second.net, (tw_side)second.way,
-                   false, room);
+        tw_count_ends(scene, tw_alters_of(scene, first.net, first.way, ego), second.net, (tw_side)second.way,
+                      false, row);
     }
+}
+
+TW_INLINE void count_paths_from(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, float *row)
+{
+    const leg first = leg_of(self, scene, 0);
+    const leg second = leg_of(self, scene, 1);
+    if (tw_variant_has(self, TW_MUTUAL | TW_MUTUAL << TW_LEG_SHIFT)) {
+        count_mutual_paths(self, scene, ego, row);
+    } else {
+        count_ends(scene, tw_side_of(first.net, (tw_side)first.way, ego), second.net, (tw_side)second.way,
+                   false, row);
+    }
+}
+
+TW_VECTORISED tw_gains tw_path_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego,
+                                     float *room)
+{
+    count_paths_from(self, scene, ego, room);
     if (self->parameter == 2) {
         for (size_t j = 0; j < tw_width(scene); j++) {
             room[j] = sqrtf(room[j]);
@@ -109,11 +159,20 @@ TW_VECTORISED double tw_path_tie(const tw_effect_factor *self, const tw_scene *s
     return tw_root_of(self, count_paths(self, scene, ego, alter));
 }
 
-/* The weight of one more path is 1 plus the ratio times the weight so far, so nothing is looked up. */
+/* The weight of one more path is 1 plus the ratio times the weight so far. Where the paths outnumber the
+ * alters, it is quicker to count them and look the weights up. */
 TW_VECTORISED tw_gains tw_geometric_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego,
                                           float *room)
 {
-    spread(scene, leg_of(self, scene, 0), leg_of(self, scene, 1), ego, (float)(self->weights[2] - 1), room);
+    const leg second = leg_of(self, scene, 1);
+    if (second.net->words == 0 || !tw_is_dense(second.net)) {
+        spread(scene, leg_of(self, scene, 0), second, ego, (float)(self->weights[2] - 1), room);
+        return (tw_gains){.by_alter = room};
+    }
+    count_paths_from(self, scene, ego, room);
+    for (size_t j = 0; j < tw_width(scene); j++) {
+        room[j] = self->float_weights[(int)room[j]];
+    }
     return (tw_gains){.by_alter = room};
 }
 
@@ -139,7 +198,7 @@ TW_WIDELY_VECTORISED tw_gains tw_jaccard_gains(const tw_effect_factor *self, con
     const float *degrees = seen->degrees[side];
     /* Where ego has nobody nothing is shared, and any divisor will do. */
     const float own = fmaxf(degrees[ego], 1);
-    spread(scene, (leg){seen->net, (int)side}, (leg){seen->net, (int)tw_opposite(side)}, ego, 1, room);
+    tw_count_ends(scene, tw_side_of(seen->net, side, ego), seen->net, tw_opposite(side), false, room);
     for (size_t j = 0; j < tw_width(scene); j++) {
         room[j] /= own + degrees[j] - room[j];
     }
@@ -155,9 +214,15 @@ double tw_jaccard_tie(const tw_effect_factor *self, const tw_scene *scene, tw_no
                       : 0;
 }
 
-tw_gains tw_link_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, float *room)
+TW_VECTORISED tw_gains tw_link_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego,
+                                     float *room)
 {
     const tw_net *net = tw_first(self, scene)->net;
+    if (tw_way_of(self) != TW_MUTUAL && net->words == 1) {
+        const tw_node alone[] = {ego};
+        count_ends(scene, (tw_nodes){alone, alone + 1}, net, (tw_side)tw_way_of(self), false, room);
+        return (tw_gains){.by_alter = room};
+    }
     tw_row_clear(room, scene->width);
     if (tw_way_of(self) != TW_MUTUAL) {
         tw_row_scatter(room, tw_net_neighbours(net, (tw_side)tw_way_of(self), ego), 1);

@@ -20,8 +20,9 @@ double tw_geometric_tie(const tw_effect_factor *self, const tw_scene *scene, tw_
     TW_PATH(first, second), .gains = tw_geometric_gains, .tie = tw_geometric_tie, .scope = TW_OF_PAIR,       \
                             TW_DECAY_PARAMETER
 
-/* Sets the row to the number of those actors who name each alter. */
-void tw_count_ends(const tw_scene *scene, tw_nodes actors, const tw_net *net, float *row);
+/* Sets the row to the number of those actors who have each alter on that side; or on each of both, added. */
+void tw_count_ends(const tw_scene *scene, tw_nodes actors, const tw_net *net, tw_side side, bool both_sides,
+                   float *row);
 
 /* The paths that leave ego by the first leg and take the second in either direction. */
 tw_gains tw_both_paths_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, float *room);

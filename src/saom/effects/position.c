@@ -111,7 +111,7 @@ TW_INLINE void distance_two_from_bits(const tw_seen *own, tw_node ego, size_t wo
                             words);
         }
     }
-    tw_bit_sums_write(&sums, words, own->degrees[TW_OUT], row, width);
+    tw_bit_sums_write(&sums, words, own->degrees[TW_OUT], -1, row, width);
     for (const tw_node *h = named.begin; h < named.end; h++) {
         int gain = -(int)(reach.once[(size_t)*h / 64] >> (*h & 63) & 1);
         for (size_t w = 0; w < words; w++) {
@@ -162,39 +162,38 @@ static double twice(int count, double parameter)
     return count >= 2;
 }
 
-static tw_gains between_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, float *room)
+TW_WIDELY_VECTORISED static tw_gains between_gains(const tw_effect_factor *self, const tw_scene *scene,
+                                                   tw_node ego, float *room)
 {
     const tw_net *net = tw_own_net(self, scene);
     const tw_nodes naming = tw_side_of(net, TW_IN, ego);
-    tw_row_clear(room, scene->width);
-    for (const tw_node *h = naming.begin; h < naming.end; h++) {
-        room[*h]--;
-        tw_row_add(room, net, TW_OUT, *h, -1);
-    }
     const float all = (float)(naming.end - naming.begin);
-    return (tw_gains){room, all, all};
+    tw_count_ends(scene, naming, net, TW_OUT, false, room);
+    tw_row_add(room, net, TW_IN, ego, 1);
+    for (size_t j = 0; j < tw_width(scene); j++) {
+        room[j] = all - room[j];
+    }
+    return (tw_gains){.by_alter = room};
+}
+
+/* The third actors on that side of a and not of b, apart from those for whom that is not known. */
+TW_VECTORISED static int unshared(const tw_seen *own, tw_side side, tw_node a, tw_node b)
+{
+    const tw_net *net = own->net;
+    int count = tw_net_degree(net, side, a) - tw_leads_to(net, (int)side, a, b) -
+                tw_net_count_common(net, side, a, side, b);
+    if (own->missing_ties != NULL) {
+        const tw_nodes thirds = tw_side_of(net, side, a);
+        for (const tw_node *h = thirds.begin; h < thirds.end; h++) {
+            count -= tw_leads_to(own->missing_ties, (int)side, b, *h) && !tw_leads_to(net, (int)side, b, *h);
+        }
+    }
+    return count;
 }
 
 static double between_tie(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, tw_node alter)
 {
-    const tw_seen *own = &scene->variables[self->own];
-    const tw_nodes naming = tw_side_of(own->net, TW_IN, ego);
-    int count = 0;
-    for (const tw_node *h = naming.begin; h < naming.end; h++) {
-        count += *h != alter && tw_seen_pair(own, *h, alter) == 0;
-    }
-    return count;
-}
-
-/* The third actors on that side of a and not of b, apart from those for whom that is not known. */
-static int unshared(const tw_seen *own, tw_side side, tw_node a, tw_node b)
-{
-    const tw_nodes thirds = tw_side_of(own->net, side, a);
-    int count = 0;
-    for (const tw_node *h = thirds.begin; h < thirds.end; h++) {
-        count += *h != b && (side == TW_OUT ? tw_seen_pair(own, b, *h) : tw_seen_pair(own, *h, b)) == 0;
-    }
-    return count;
+    return unshared(&scene->variables[self->own], TW_IN, ego, alter);
 }
 
 static double equivalence_tie(const tw_effect_factor *self, const tw_scene *scene, tw_node ego, tw_node alter)
@@ -219,17 +218,11 @@ TW_WIDELY_VECTORISED static tw_gains equivalence_gains(const tw_effect_factor *s
     const tw_side side = (tw_side)tw_way_of(self);
     const float *degrees = own->degrees[side];
     const tw_nodes thirds = tw_side_of(own->net, side, ego);
-    tw_row_clear(room, 0);
+    tw_count_ends(scene, thirds, own->net, TW_OUT, side == TW_OUT, room);
     for (size_t j = 0; j < tw_width(scene); j++) {
-        room[j] = -degrees[j];
+        room[j] = 2 * room[j] - degrees[j];
     }
     tw_row_add(room, own->net, TW_IN, ego, 1);
-    for (const tw_node *h = thirds.begin; h < thirds.end; h++) {
-        tw_row_add(room, own->net, TW_OUT, *h, 2);
-        if (side == TW_OUT) {
-            tw_row_add(room, own->net, TW_IN, *h, 2);
-        }
-    }
     const float times = side == TW_OUT ? 2 : 1;
     const float absent = (float)((scene->actors - 2) * self->centres[scene->group]) - times * degrees[ego];
     return (tw_gains){room, absent, absent + times};
@@ -255,21 +248,30 @@ TW_WIDELY_VECTORISED static void root_cycles(const tw_scene *scene, tw_nodes nam
     }
 }
 
-/* The three-paths i->h<-k->j. */
+/* The three-paths i->h<-k->j. All those through one k are added at once. */
 static tw_gains four_cycle_gains(const tw_effect_factor *self, const tw_scene *scene, tw_node ego,
                                  float *room)
 {
     const tw_net *net = tw_own_net(self, scene);
     const tw_nodes named = tw_side_of(net, TW_OUT, ego);
+    float *shared = scene->spare[0];
+    tw_node *opposite = scene->list;
     tw_row_clear(room, scene->width);
+    tw_row_clear(shared, tw_row_width((size_t)net->frame.size));
     for (const tw_node *h = named.begin; h < named.end; h++) {
         const tw_nodes naming = tw_side_of(net, TW_IN, *h);
+        int count = 0;
         for (const tw_node *k = naming.begin; k < naming.end; k++) {
             if (opposes(self, scene, ego, *k)) {
-                tw_row_add(room, net, TW_OUT, *k, 1);
-                room[*h]--;
+                *opposite = *k;
+                opposite += shared[*k]++ == 0;
+                count++;
             }
         }
+        room[*h] = (float)-count;
+    }
+    for (const tw_node *k = scene->list; k < opposite; k++) {
+        tw_row_add(room, net, TW_OUT, *k, shared[*k]);
     }
     if (self->parameter == 2) {
         root_cycles(scene, named, room);

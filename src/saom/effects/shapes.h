@@ -96,6 +96,17 @@ TW_INLINE int tw_way_degree(const tw_net *net, int way, tw_node i)
                             : tw_net_degree(net, (tw_side)way, i);
 }
 
+TW_INLINE double tw_mean_degree(const tw_net *net)
+{
+    return (double)net->ties * (net->frame.directed ? 1 : 2) / net->frame.size;
+}
+
+/* Whether an actor has more two-paths than there are actors. */
+TW_INLINE bool tw_is_dense(const tw_net *net)
+{
+    return tw_mean_degree(net) * tw_mean_degree(net) > net->frame.size;
+}
+
 typedef struct {
     const tw_node *begin, *end;
 } tw_nodes;
