@@ -5,6 +5,7 @@ import re
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 # By name, so that the checks of this file need none of them.
 numpy, pandas, panels, estimators, specs = map(
@@ -17,13 +18,12 @@ def parse(formula: str) -> tuple[str, list[tuple[str, str]]]:
     return variable, re.findall(r"(\w+)(?:\('(\w+)'\))?", effects)
 
 
-def main() -> None:
-    seed, folder, *formulas = sys.argv[1:]
+def compiled_estimator(seed: str, folder: str, formulas: list[str], conditional: bool = True) -> Any:
     nodes = pandas.read_csv(Path(folder) / "nodes.csv", index_col="id")
     network, effects = parse(formulas[0])
     behavior, shapes = parse(formulas[1]) if len(formulas) > 1 else (None, [])
     waves = []
-    for file in sorted(Path(folder).glob(f"{network}[0-9].csv")):
+    for file in sorted(Path(folder).glob(f"{network}[0-9]*.csv")):
         ties = pandas.read_csv(file)
         waves.append(numpy.zeros((len(nodes), len(nodes)), dtype=numpy.uint8))
         waves[-1][nodes.index.get_indexer(ties["from"]), nodes.index.get_indexer(ties["to"])] = 1
@@ -38,11 +38,17 @@ def main() -> None:
             for name, of in effects
         ],
         beh_effects=[specs.BehEffectSpec(name) for name, _ in shapes],
-        conditional=behavior is None,
+        conditional=conditional and behavior is None,
         backend="cpu",
         seed=int(seed),
     )
     estimator.simulate(estimator.default_theta0(), 2)
+    return estimator
+
+
+def main() -> None:
+    seed, folder, *formulas = sys.argv[1:]
+    estimator = compiled_estimator(seed, folder, formulas)
     start = time.perf_counter()
     fit = estimator.estimate(verbose=False)
     print("fit", time.perf_counter() - start)

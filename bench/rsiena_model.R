@@ -114,10 +114,12 @@ with_coefficients <- function(model, coefficients, rates) {
   model
 }
 
-run_rsiena <- function(model, ...) {
+run_rsiena <- function(model, ..., keep_runs = FALSE) {
   capture.output({
     algorithm <- RSiena::sienaAlgorithmCreate(projname = NULL, silent = TRUE, ...)
-    fit <- RSiena::siena07(algorithm, data = model$data, effects = model$effects, batch = TRUE, silent = TRUE)
+    fit <- RSiena::siena07(
+      algorithm, data = model$data, effects = model$effects, batch = TRUE, silent = TRUE, returnDeps = keep_runs
+    )
   })
   fit
 }

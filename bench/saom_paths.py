@@ -1,0 +1,216 @@
+"""Times every command for actor-oriented models on generated panels, beside RSiena and cusna.
+
+Times are processor seconds on one thread: for tiewise the whole process, for a peer what follows the reading
+of the data. A peer is stopped at 6 times tiewise's time, and at least 0.3 s. Where RSiena checks a fit, its
+time includes the runs at the estimates, as tiewise's does.
+"""
+
+import json
+import os
+import select
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from saom_panels import Shape, write_panel
+from timing import ONE_THREAD, Peer, children_seconds, parse_options
+
+STOP_AT, LEAST_LIMIT, TOO_QUICK = 6, 0.3, 0.05
+NO_ESTIMATE = 3
+
+PLAIN = "friends ~ density + recip + transTrip"
+SELECTION = PLAIN + " + egoX('x0') + altX('x0') + simX('x0')"
+MOOD = "mood ~ linear + quad + avSim('friends')"
+WEIGHTED = "friends ~ density + recip + X('near') + WXX('near') + XWX('near') + XXW('near')"
+HUNDRED = PLAIN + " + cycle3" + "".join(f" + egoX('x{k}') + altX('x{k}') + simX('x{k}')" for k in range(32))
+INFLUENCES = MOOD + " + totSim('friends') + avAlt('friends') + totAlt('friends') + endow(avAlt('friends'))"
+
+# A panel and its formulas.
+CASES = {
+    "small": (Shape(25, degree=3, waves=3), [PLAIN]),
+    "behaviour": (Shape(70, waves=3), [SELECTION, MOOD]),
+    "large": (Shape(400, turnover=0.25), [SELECTION]),
+    "huge": (Shape(2000), [SELECTION]),
+    "dense": (Shape(60, degree=24, turnover=0.25), [PLAIN + " + cycle3"]),
+    "dense-closure": (Shape(80, degree=30), ["friends ~ density + gwespFF + transTies + balance + nbrDist2"]),
+    "dense-large": (Shape(600, degree=120, turnover=0.1), [PLAIN + " + gwespFF"]),
+    "hubs": (Shape(150, hub_share=0.4), [PLAIN + " + inPopSqrt + outAct"]),
+    "matrix": (Shape(80, matrix=True), [WEIGHTED]),
+    "matrix-large": (Shape(700, matrix=True), [WEIGHTED]),
+    "100-statistics": (Shape(90, degree=5, covariates=32), [HUNDRED]),
+    "20-waves": (Shape(30, degree=3, waves=20, turnover=0.3), [PLAIN]),
+    "200-groups": (Shape(12, degree=2.5, turnover=0.3, groups=200), ["friends ~ density + recip"]),
+    "20-groups": (Shape(25, degree=3, groups=20), [PLAIN]),
+    "few-changes": (Shape(300, turnover=0.02), [PLAIN]),
+    "many-changes": (Shape(60, turnover=0.8), [PLAIN]),
+    "diverging": (Shape(50, degree=2.5, waves=3), [PLAIN, INFLUENCES]),
+}
+TESTED = ("inPop", "outPop", "transRecTrip")
+# Simulating needs no fit: any other coefficient is this, and the rates are near those of the panel.
+SMALL_COEFFICIENT = 0.001
+RUNS = {"huge": 5, "dense-large": 2, "matrix-large": 10, "large": 50}
+FITTED = [name for name in CASES if name not in ("huge", "dense-large", "matrix-large")]
+JOBS = {
+    "saom": FITTED,
+    "stats": ["small", "huge", "dense-large", "matrix-large", "100-statistics", "20-waves", "200-groups"],
+    "simulate": [name for name in CASES if name not in ("diverging", "20-groups")],
+    "gof": ["small", "large", "dense", "hubs", "20-waves", "few-changes"],
+    "test-score": ["small", "dense", "hubs", "few-changes"],
+    "test-time": ["small", "20-waves", "20-groups"],
+    "interpret": ["small", "large", "100-statistics"],
+    "select": ["small", "hubs"],
+    "each-meta": ["20-groups"],
+    "report": ["small", "behaviour", "dense", "few-changes"],
+}
+IN_CUSNA = {"saom": ["small", "dense"], "simulate": ["small", "dense", "large", "few-changes"]}
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    stopped: bool = False
+
+    def __str__(self) -> str:
+        return f"{'over ' * self.stopped}{self.seconds:.3g}"
+
+
+def seconds_used(process: int) -> float:
+    return int(Path(f"/proc/{process}/schedstat").read_text(encoding="ascii").split()[0]) / 1e9
+
+
+def time_peer(peer: Peer, words: Sequence[object], limit: float) -> Timing | None:
+    """The script prints a line as the job starts, and one as it ends."""
+    if peer.seeds == 0:
+        return None
+    call = [*peer.command, "1", *map(str, words)]
+    with subprocess.Popen(call, stdout=subprocess.PIPE, bufsize=0, env=os.environ | ONE_THREAD) as process:
+        assert process.stdout is not None
+        process.stdout.readline()
+        start = seconds_used(process.pid)
+        while not select.select([process.stdout], [], [], 0.02)[0]:
+            if seconds_used(process.pid) - start > limit:
+                process.kill()
+                return Timing(limit, stopped=True)
+        seconds = seconds_used(process.pid) - start
+        if not process.stdout.readline():
+            print(f"{peer.name} failed after {seconds:.3g} s, so its cell is empty.")
+            return None
+        return Timing(seconds)
+
+
+def listed(numbers: Sequence[float]) -> str:
+    return ",".join(map(str, numbers))
+
+
+@dataclass(frozen=True)
+class Study:
+    program: Path
+    name: str
+    folder: Path
+
+    @property
+    def model(self) -> list[object]:
+        return [self.folder, *CASES[self.name][1]]
+
+    def run(self, *words: object) -> float:
+        """A fit may end with no estimate, and the time until then counts."""
+        before = children_seconds()
+        seed = [] if words[0] in ("stats", "interpret", "meta") else ["--seed", 1]
+        call = list(map(str, [self.program, *words, *seed, "--threads", 1]))
+        done = subprocess.run(call, capture_output=True, text=True, check=False)
+        if done.returncode not in (0, NO_ESTIMATE):
+            sys.exit(done.stderr)
+        if done.returncode == NO_ESTIMATE:
+            print(f"{self.name}: {done.stderr.splitlines()[-2][:200]}", file=sys.stderr)
+        return children_seconds() - before
+
+    def estimates(self, zeros: int = 0) -> list[object]:
+        fit_seconds(self)
+        tables = json.loads((self.folder / "fit.json").read_text(encoding="utf-8"))["tables"]
+        return [
+            listed(tables["coefficients"]["estimate"] + [0] * zeros),
+            listed(tables["rates"]["estimate"]),
+        ]
+
+    def guesses(self) -> tuple[str, str]:
+        shape, formulas = CASES[self.name]
+        effects = sum(formula.count("+") + 1 for formula in formulas)
+        density = -0.5 * (shape.actors / shape.degree) ** 0.25
+        rates = [2 * shape.degree * shape.turnover] * len(formulas) * (shape.waves - 1) * shape.groups
+        return listed([density] + [SMALL_COEFFICIENT] * (effects - 1)), listed(rates)
+
+
+@cache
+def fit_seconds(study: Study) -> float:
+    return study.run("saom", *study.model, "--out", study.folder / "fit.json")
+
+
+def time_job(job: str, study: Study) -> tuple[float, list[object]]:
+    """Our time, and the words that have a peer do the same or less."""
+    model, fit = study.model, study.folder / "fit.json"
+    more = "friends ~ " + " + ".join(TESTED)
+    fitting = ["fit", 0, "", "", *model]
+    if job == "saom":
+        return fit_seconds(study), fitting
+    if job == "stats":
+        return study.run("stats", *model), ["stats", *fitting[1:]]
+    if job == "select":
+        return study.run("select", *model, "--candidates", more), fitting
+    if job == "each-meta":
+        fits = study.folder / "fits.json"
+        seconds = study.run("saom", *model, "--each", "--out", fits) + study.run("meta", fits)
+        return seconds, ["each", *fitting[1:]]
+    if job == "simulate":
+        runs, (coefficients, rates) = RUNS.get(study.name, 200), study.guesses()
+        given = (f"--coef={coefficients}", "--rates", rates, "--nsim", runs)
+        return study.run("simulate", *model, *given), ["simulate", runs, coefficients, rates, *model]
+    if job == "test-score":
+        wider = ["score", 1000, *study.estimates(len(TESTED)), model[0], " + ".join([str(model[1]), *TESTED])]
+        return study.run("test", fit, "--score", more), wider
+    theirs, ours = {
+        "gof": ("gof", ["gof", fit, "--statistics", "idegree,odegree,triadcensus"]),
+        "report": ("gof", ["report", fit]),
+        "test-time": ("time", ["test", fit, "--time"]),
+        "interpret": ("importance", ["interpret", fit, "--importance"]),
+    }[job]
+    words = [theirs, 1000, *study.estimates(), *model]
+    return study.run(*ours), words
+
+
+def main() -> None:
+    options = parse_options(__doc__, [*JOBS, *CASES], seeds=1, limit=60)
+    jobs = [job for job in JOBS if job in options.names] or list(JOBS)
+    cases = [name for name in CASES if name in options.names] or list(CASES)
+    rsiena = Peer("RSiena", "peer_rsiena_paths.R", "RSiena", options)
+    cusna = Peer("cusna", "peer_cusna_paths.py", "cusna, numpy, pandas", options)
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        for name in cases:
+            study = Study(options.tiewise, name, Path(folder) / name)
+            write_panel(CASES[name][0], options.seeds, study.folder)
+            for job in (job for job in jobs if name in JOBS[job]):
+                own, words = time_job(job, study)
+                limit = min(max(STOP_AT * own, LEAST_LIMIT), options.peer_limit)
+                peers = [
+                    time_peer(rsiena, words, limit),
+                    time_peer(cusna, words, limit) if name in IN_CUSNA.get(job, []) else None,
+                ]
+                best = min(filter(None, peers), key=lambda peer: (peer.seconds, peer.stopped), default=None)
+                times = Timing(best.seconds / own, best.stopped) if best else None
+                quick = best is not None and max(own, best.seconds) < TOO_QUICK
+                cells = [job, name, Timing(own), *peers, "both under 50 ms" if quick else times]
+                line = "| " + " | ".join(str(cell or "") for cell in cells) + " |"
+                print(line, file=sys.stderr)
+                rows.append((quick or times is None, times.seconds if times else -own, line))
+    print(
+        "\n| Job | Panel | tiewise, s | RSiena, s | cusna, s | Times the faster |\n|---|---|--:|--:|--:|--:|"
+    )
+    print("\n".join(line for *_, line in sorted(rows)))
+
+
+if __name__ == "__main__":
+    main()
