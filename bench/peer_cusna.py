@@ -18,7 +18,7 @@ def parse(formula: str) -> tuple[str, list[tuple[str, str]]]:
     return variable, re.findall(r"(\w+)(?:\('(\w+)'\))?", effects)
 
 
-def compiled_estimator(seed: str, folder: str, formulas: list[str], conditional: bool = True) -> Any:
+def compiled_estimator(seed: str, folder: str, formulas: list[str], conditional: bool = True) -> Any:  # noqa: ANN401
     nodes = pandas.read_csv(Path(folder) / "nodes.csv", index_col="id")
     network, effects = parse(formulas[0])
     behavior, shapes = parse(formulas[1]) if len(formulas) > 1 else (None, [])
