@@ -2,6 +2,7 @@
 #include "import/import.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "commands/command.h"
 #include "io/file.h"
@@ -13,7 +14,8 @@
 typedef struct {
     tw_strings role;
     bool directed, undirected;
-    const char *encoding;
+    tw_strings missing, ignore;
+    const char *tie_if, *encoding;
 } options;
 
 static const tw_option OPTIONS[] = {
@@ -22,6 +24,12 @@ static const tw_option OPTIONS[] = {
             "second_mode, attributes, dyadic, presence, egos or alters. Repeat it for each."},
     {TW_FIELD(options, directed), .type = TW_OPTION_FLAG, .doc = "The networks are directed."},
     {TW_FIELD(options, undirected), .type = TW_OPTION_FLAG, .doc = "The networks are undirected."},
+    {TW_FIELD(options, missing), .type = TW_OPTION_STRINGS, .value = "LIST",
+     .doc = "Codes among the ties or nominations that mean a missing answer."},
+    {TW_FIELD(options, ignore), .type = TW_OPTION_STRINGS, .value = "LIST",
+     .doc = "Codes for someone outside the node table, whose ties are dropped."},
+    {TW_FIELD(options, tie_if), .type = TW_OPTION_STRING, .value = "CONDITION",
+     .doc = "Which ratings or weights are ties, as in \"value >= 2\"."},
     {TW_FIELD(options, encoding), .type = TW_OPTION_STRING, .value = "NAME",
      .doc = "The encoding of the text files, such as windows-1252. By default, UTF-8."},
     {0},
@@ -44,7 +52,13 @@ static tw_status add_file(tw_import *import, const char *path, tw_error *err)
     return TW_OK;
 }
 
-/* A workbook stands for all its sheets that are not empty. */
+static bool is_for_readers(const char *sheet)
+{
+    return tw_is_one_of(sheet, "notes note readme about info instructions codebook legend key ") ||
+           strcasecmp(sheet, "read me") == 0;
+}
+
+/* A workbook stands for all its sheets that hold data. */
 static tw_status add_named(tw_import *import, const char *path, tw_run *run, tw_error *err)
 {
     tw_words sheets = {0};
@@ -63,6 +77,10 @@ static tw_status add_named(tw_import *import, const char *path, tw_run *run, tw_
     for (size_t k = 0; sheets.count > 1 && k < sheets.count; k++) {
         const char *sheet = NULL;
         TW_CHECK(tw_printf(import->arena, &sheet, "%s#%s", path, sheets.items[k]));
+        if (is_for_readers(sheets.items[k])) {
+            tw_run_message(run, "%s is left out, as notes. If it holds data, name each sheet.", sheet);
+            continue;
+        }
         tw_arena scratch = {0};
         tw_sheet cells = {0};
         const tw_status status = tw_xlsx_read(&scratch, sheet, run, &cells, err);
@@ -109,9 +127,16 @@ static tw_status look_at_files(const tw_request *request, tw_import *import, tw_
     for (size_t k = 0; k < given->role.count; k++) {
         TW_CHECK(state_role(import, given->role.items[k], err));
     }
-    for (size_t f = 0; f < import->count; f++) {
-        TW_CHECK(tw_imported_open(import, &import->files[f], request->run, err));
+    /* Loading the draft says the same things again. */
+    tw_run *run = request->run;
+    const tw_callbacks callbacks = run->callbacks;
+    tw_status status = TW_OK;
+    run->callbacks.message = NULL;
+    for (size_t f = 0; status == TW_OK && f < import->count; f++) {
+        status = tw_imported_open(import, &import->files[f], run, err);
     }
+    run->callbacks = callbacks;
+    TW_CHECK(status);
     return tw_import_settle(import, err);
 }
 
@@ -154,7 +179,11 @@ static tw_status try_loading(const tw_request *request, const char *path, const 
         return status;
     }
     TW_CHECK(tw_file_write(path, text, strlen(text), err));
-    tw_error_append(err, "\nWrote the draft %s, which does not load until you settle this in it.", path);
+    tw_error_append(
+        err,
+        "\nWrote the draft %s, which does not load yet. Settle this in it, or import again with --out %s "
+        "and an option such as --missing, --ignore, --tie-if or --directed.",
+        path, path);
     return status;
 }
 
@@ -164,6 +193,9 @@ static tw_status run(const tw_request *request, tw_result *result, tw_error *err
     tw_import import = {.arena = request->arena,
                         .manifest = request->out != NULL ? request->out : "data.yaml",
                         .encoding = given->encoding,
+                        .missing = {given->missing.items, given->missing.count},
+                        .ignore = {given->ignore.items, given->ignore.count},
+                        .tie_if = given->tie_if,
                         .direction = given->directed     ? TW_DIRECTED
                                      : given->undirected ? TW_UNDIRECTED
                                                          : TW_DIRECTION_UNSTATED};
@@ -172,16 +204,13 @@ static tw_status run(const tw_request *request, tw_result *result, tw_error *err
         return tw_fail(err, TW_BAD_INPUT, "Give --directed or --undirected, not both.");
     }
     if (request->out == NULL && tw_path_exists(import.manifest)) {
-        return tw_fail(err, TW_BAD_INPUT,
-                       "There is a data.yaml here already. Name another manifest with --out.");
+        return tw_fail(
+            err, TW_BAD_INPUT,
+            "There is a data.yaml here already. Name another manifest with --out, or replace it with "
+            "--out data.yaml.");
     }
-    /* Loading the draft says the same things again. */
-    const tw_callbacks callbacks = request->run->callbacks;
-    request->run->callbacks.message = NULL;
     request->run->encoding = given->encoding;
-    const tw_status status = look_at_files(request, &import, err);
-    request->run->callbacks = callbacks;
-    TW_CHECK(status);
+    TW_CHECK(look_at_files(request, &import, err));
     TW_CHECK(list_files(&import, request->run, result));
     TW_CHECK(tw_import_draft(&import, &text, err));
     TW_CHECK(try_loading(request, import.manifest, text, err));

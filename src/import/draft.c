@@ -206,21 +206,38 @@ static tw_status add_paths(drafter *d, const char *before, tw_words paths, const
     return TW_OK;
 }
 
-/* Notes the codes of another file, or the strangers that a family of its columns names. */
-static tw_status gather_codes(const drafter *d, const tw_imported *file, const tw_family *family,
-                              tw_words *codes)
+static tw_status note_code(const drafter *d, const char *code, tw_words *codes)
+{
+    const bool wanted = codes->count < MOST_CODES_SHOWN && !tw_is_code(*codes, code) &&
+                        !tw_is_code(d->import->missing, code) && !tw_is_code(d->import->ignore, code);
+    return wanted ? tw_printf(d->import->arena, &codes->items[codes->count++], "%s", code) : TW_OK;
+}
+
+static tw_status gather_codes(const drafter *d, const tw_imported *file, tw_words *codes)
 {
     tw_words more = {0};
     TW_CHECK(file->role <= TW_ROLE_MATRIX ? tw_imported_codes(d->import->arena, file, MOST_CODES_SHOWN, &more)
                                           : TW_OK);
-    const size_t named = family != NULL ? (file->sheet.count - 1) * family->count : 0;
-    for (size_t k = 0; k < more.count + named && codes->count < MOST_CODES_SHOWN; k++) {
-        const char *code = family == NULL ? more.items[k]
-                                          : tw_sheet_cell(&file->sheet, 1 + k / family->count,
-                                                          family->columns[k % family->count]);
-        const bool known = family != NULL && tw_imported_has_id(d->import->nodes, code);
-        if (!known && code[0] != '\0' && !tw_spells_missing(code) && !tw_is_code(*codes, code)) {
-            codes->items[codes->count++] = code;
+    for (size_t k = 0; k < more.count; k++) {
+        TW_CHECK(note_code(d, more.items[k], codes));
+    }
+    return TW_OK;
+}
+
+/* Whom the columns name that the node table lacks. */
+static tw_status gather_strangers(const drafter *d, const tw_imported *file, const tw_family *family,
+                                  tw_words *codes)
+{
+    const tw_imported *nodes = d->import->nodes;
+    tw_nominees nominees;
+    TW_CHECK(tw_imported_nominees(d->import->arena, nodes, nodes->id, &nominees));
+    for (size_t cell = 0; cell < (file->sheet.count - 1) * family->count; cell++) {
+        TW_CHECK(tw_nominees_split(&nominees, tw_sheet_cell(&file->sheet, 1 + cell / family->count,
+                                                            family->columns[cell % family->count])));
+        for (size_t k = 0; k < nominees.named.count; k++) {
+            const char *text = nominees.named.items[k];
+            const bool stranger = tw_nominee_id(&nominees, text) == NULL && !tw_names_nobody(text);
+            TW_CHECK(stranger ? note_code(d, text, codes) : TW_OK);
         }
     }
     return TW_OK;
@@ -242,14 +259,39 @@ static bool take_structural_codes(const tw_imported *file, tw_words *codes)
     return true;
 }
 
+/* What the user has said of a key; or else, as a comment, the codes that it may be for. */
+static void add_codes(drafter *d, const char *key, tw_words given, tw_words codes, const char *meaning)
+{
+    if (given.count > 0 || codes.count > 0) {
+        tw_text_printf(&d->text, "    %s%s: ", given.count > 0 ? "" : "# ", key);
+        add_words(d, "", given.count > 0 ? given : codes, "");
+        tw_text_printf(&d->text, "  # those that mean %s\n", meaning);
+    }
+}
+
+static tw_status suggest_condition(drafter *d, const tw_imported *file)
+{
+    const char *column = file->role == TW_ROLE_EDGES && file->header
+                             ? tw_imported_heading(file, tw_imported_value_column(file))
+                             : "value";
+    const char *condition = NULL;
+    TW_CHECK(tw_printf(d->import->arena, &condition,
+                       strpbrk(column, " -()") != NULL ? "`%s` >= 1" : "%s >= 1", column));
+    add_word(d, "    # tie_if: ", condition, "  # if they are ratings or weights\n");
+    return TW_OK;
+}
+
 static tw_status add_layout(drafter *d, const tw_imported *file, const tw_family *family)
 {
     const char *items[MOST_CODES_SHOWN];
     tw_words codes = {items, 0};
     for (const tw_imported *wave = file; wave < d->import->files + d->import->count; wave++) {
-        TW_CHECK(are_waves(file, wave) ? gather_codes(d, wave, family, &codes) : TW_OK);
+        if (are_waves(file, wave)) {
+            TW_CHECK(family != NULL ? gather_strangers(d, wave, family, &codes)
+                                    : gather_codes(d, wave, &codes));
+        }
     }
-    const bool siena = take_structural_codes(file, &codes);
+    const bool siena = d->import->tie_if == NULL && take_structural_codes(file, &codes);
     tw_text_printf(&d->text, "    layout: %s\n",
                    siena ? "siena  # 10 and 11 are structural zeros and ones" : tw_role_word(file->role));
     if (family != NULL) {
@@ -259,37 +301,36 @@ static tw_status add_layout(drafter *d, const tw_imported *file, const tw_family
     if (file->wave != TW_NOT_FOUND && (file->role == TW_ROLE_EDGES || (family != NULL && file->ids_repeat))) {
         add_word(d, "    wave_column: ", tw_imported_heading(file, file->wave), "\n");
     }
-    if (codes.count == 0) {
+    if (file->role == TW_ROLE_SPELLS) {
         return TW_OK;
     }
-    add_words(d, "    # missing: ", codes, "  # those that mean a missing answer\n");
-    if (family != NULL) {
-        add_words(d, "    # ignore: ", codes, "  # those that mean someone outside the node table\n");
-    } else if (!siena) {
-        const char *column = file->role == TW_ROLE_EDGES && file->header
-                                 ? tw_imported_heading(file, tw_imported_value_column(file))
-                                 : "value";
-        const char *condition = NULL;
-        TW_CHECK(tw_printf(d->import->arena, &condition,
-                           strpbrk(column, " -()") != NULL ? "`%s` >= 1" : "%s >= 1", column));
-        add_word(d, "    # tie_if: ", condition, "  # if they are ratings or weights\n");
+    add_codes(d, "missing", d->import->missing, codes, "a missing answer");
+    if (file->role != TW_ROLE_MATRIX) {
+        add_codes(d, "ignore", d->import->ignore, family != NULL ? codes : (tw_words){0},
+                  "someone outside the node table");
     }
-    return TW_OK;
+    const bool rated = family == NULL && !siena && codes.count > 0;
+    return rated && d->import->tie_if == NULL ? suggest_condition(d, file) : TW_OK;
 }
 
 static tw_status add_network(drafter *d, const tw_imported *file, const tw_family *family, tw_words waves)
 {
     static const char *const directions[] = {"# directed: true  # or false; left out, the ties decide",
                                              "directed: true", "directed: false"};
+    const tw_direction stated = d->import->direction;
     TW_CHECK(family != NULL ? add_name(d, family->name, strlen(family->name), ":\n")
                             : add_name_of(d, file, waves.count > 1, ":\n"));
     TW_CHECK(add_paths(d, "    files: [", waves, "waves, by the numbers in their names"));
     TW_CHECK(file->role != TW_ROLE_GRAPH ? add_layout(d, file, family) : TW_OK);
+    if (family == NULL && file->role != TW_ROLE_SPELLS && d->import->tie_if != NULL) {
+        add_word(d, "    tie_if: ", d->import->tie_if, "\n");
+    }
     d->waves = waves.count > d->waves ? waves.count : d->waves;
     if (file->second_mode != NULL) {
         return add_path(d, "    second_mode: ", file->second_mode->path, "\n");
     }
-    tw_text_printf(&d->text, "    %s\n", directions[d->import->direction]);
+    tw_text_printf(&d->text, "    %s\n",
+                   directions[family != NULL && stated == TW_DIRECTION_UNSTATED ? TW_DIRECTED : stated]);
     return TW_OK;
 }
 

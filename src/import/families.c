@@ -19,6 +19,11 @@ typedef struct {
 static numbered cut_at(const char *heading, size_t number)
 {
     numbered cut = {heading, number, number, number + strspn(heading + number, digits), false};
+    static const char *const ordinals[] = {"st", "nd", "rd", "th"};
+    for (size_t k = 0; k < TW_COUNT(ordinals); k++) {
+        const char *after = heading + cut.rest;
+        cut.rest += strncasecmp(after, ordinals[k], 2) == 0 && !isalpha((unsigned char)after[2]) ? 2 : 0;
+    }
     cut.word -= cut.word > 0 && strchr(separators, heading[cut.word - 1]) != NULL;
     const size_t word_end = cut.word;
     while (cut.word > 0 && isalpha((unsigned char)heading[cut.word - 1])) {

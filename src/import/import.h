@@ -3,6 +3,7 @@
 #ifndef TW_IMPORT_IMPORT_H
 #define TW_IMPORT_IMPORT_H
 
+#include "io/nominees.h"
 #include "io/tie_file.h"
 
 enum { TW_MOST_IMPORTED = 200 };
@@ -31,7 +32,8 @@ typedef enum {
 const char *tw_role_word(tw_role role);
 const char *tw_role_phrase(tw_role role);
 
-/* Columns whose names differ only in a number, in its order: friend1, friend2; or p1_age, p2_age. */
+/* Columns whose names differ only in a number, in its order: friend1, friend2; or p1_age, p2_age. Or one
+ * column whose cells list ids. */
 typedef struct {
     const char *name;
     bool of_partners; /* the number follows a word such as p or alter */
@@ -62,7 +64,16 @@ typedef struct {
     const char *manifest;     /* the path of the one to write */
     const char *encoding;     /* or NULL */
     tw_direction direction;
+    tw_words missing, ignore; /* codes that the user has explained */
+    const char *tie_if;       /* or NULL */
 } tw_import;
+
+/* How the filled cells of some columns lie. */
+typedef struct {
+    size_t filled, known, numbers;
+    size_t repeats; /* cells equal to the one before them in the row */
+    size_t lists;   /* cells that name several */
+} tw_id_tally;
 
 static inline bool tw_role_has_ties(tw_role role)
 {
@@ -77,9 +88,15 @@ static inline const char *tw_imported_heading(const tw_imported *file, size_t co
 /* Reads the file and finds its ids and families. Gives it a role if its own shape settles that. */
 tw_status tw_imported_open(const tw_import *import, tw_imported *file, tw_run *run, tw_error *err);
 
-bool tw_imported_has_id(const tw_imported *file, const char *id);
-
 tw_status tw_find_families(tw_arena *arena, tw_imported *file);
+
+/* Adds the families of one column. `id` is the column whose values the families hold, or else file->id. */
+tw_status tw_find_respondents(tw_arena *arena, tw_imported *file, size_t *id);
+bool tw_speaks_of_naming(const char *heading);
+/* With that column's values as those who can be named. */
+tw_status tw_imported_nominees(tw_arena *arena, const tw_imported *file, size_t column, tw_nominees *out);
+tw_status tw_count_named(const tw_imported *file, const tw_family *family, tw_nominees *nominees,
+                         tw_id_tally *out);
 
 /* The columns of an edge list's senders and receivers. */
 void tw_imported_ends(const tw_imported *file, size_t ends[2]);

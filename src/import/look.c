@@ -261,5 +261,9 @@ tw_status tw_imported_open(const tw_import *import, tw_imported *file, tw_run *r
     file->group = find_divider(file, "group school class classroom ");
     TW_CHECK(find_ids(file));
     TW_CHECK(tw_find_families(import->arena, file));
-    return file->stated ? TW_OK : find_role(import, file);
+    TW_CHECK(file->stated ? TW_OK : find_role(import, file));
+    size_t id = file->id;
+    const bool may_name = file->role == TW_ROLE_UNKNOWN || file->role == TW_ROLE_NOMINATIONS;
+    TW_CHECK(may_name && file->header ? tw_find_respondents(import->arena, file, &id) : TW_OK);
+    return id != file->id ? index_ids(file, id) : TW_OK;
 }

@@ -5,7 +5,7 @@
 #include "import/import.h"
 #include "io/records.h"
 
-bool tw_imported_has_id(const tw_imported *file, const char *id)
+static bool has_id(const tw_imported *file, const char *id)
 {
     return tw_index_find(&file->ids, id, strlen(id)) != TW_NOT_FOUND ||
            tw_index_find(&file->ids, id, tw_id_length(id)) != TW_NOT_FOUND;
@@ -17,43 +17,52 @@ static bool is_table(const tw_imported *file)
            file->role == TW_ROLE_NOMINATIONS || file->role == TW_ROLE_SECOND_MODE;
 }
 
-/* How the filled cells of some columns lie. */
-typedef struct {
-    size_t filled, known, numbers;
-    size_t repeats; /* cells equal to the one before them in the row */
-} tally;
-
-static tally count_ids(const tw_imported *file, const size_t *columns, size_t count,
-                       const tw_imported *roster)
+static tw_id_tally count_ids(const tw_imported *file, size_t column, const tw_imported *roster)
 {
-    tally seen = {0};
+    tw_id_tally seen = {0};
     for (size_t row = file->header; row < file->sheet.count; row++) {
-        for (size_t k = 0; k < count; k++) {
-            const char *text = tw_sheet_cell(&file->sheet, row, columns[k]);
-            if (text[0] == '\0' || tw_spells_missing(text)) {
-                continue;
-            }
-            const bool known = tw_imported_has_id(roster, text);
+        const char *text = tw_sheet_cell(&file->sheet, row, column);
+        if (text[0] != '\0' && !tw_spells_missing(text)) {
             seen.filled++;
-            seen.known += known;
+            seen.known += has_id(roster, text);
             seen.numbers += tw_is_number(text);
-            seen.repeats +=
-                known && k > 0 && strcmp(text, tw_sheet_cell(&file->sheet, row, columns[k - 1])) == 0;
         }
     }
     return seen;
 }
 
 /* Against whichever table knows the most of them. */
-static tally best_count(const tw_import *import, const tw_imported *file, const size_t *columns, size_t count)
+static tw_id_tally best_count(const tw_import *import, const tw_imported *file, size_t column)
 {
-    tally best = count_ids(file, columns, count, file);
+    tw_id_tally best = count_ids(file, column, file);
     for (size_t f = 0; f < import->count; f++) {
-        const tally seen =
-            is_table(&import->files[f]) ? count_ids(file, columns, count, &import->files[f]) : best;
+        const tw_id_tally seen =
+            is_table(&import->files[f]) ? count_ids(file, column, &import->files[f]) : best;
         best = seen.known > best.known ? seen : best;
     }
     return best;
+}
+
+/* The same for each family. */
+static tw_status count_families(const tw_import *import, const tw_imported *file, tw_id_tally *best)
+{
+    tw_status status = TW_OK;
+    tw_arena scratch = {0};
+    for (const tw_imported *table = import->files; table < import->files + import->count; table++) {
+        tw_nominees nominees;
+        if (!is_table(table) || file->family_count == 0) {
+            continue;
+        }
+        TW_TRY(tw_imported_nominees(&scratch, table, table->id, &nominees));
+        for (size_t k = 0; k < file->family_count; k++) {
+            tw_id_tally seen;
+            TW_TRY(tw_count_named(file, &file->families[k], &nominees, &seen));
+            best[k] = seen.known > best[k].known ? seen : best[k];
+        }
+    }
+done:
+    tw_arena_free(&scratch);
+    return status;
 }
 
 static tw_status refuse(const tw_imported *file, const char *why, tw_role one, tw_role other, tw_error *err)
@@ -83,30 +92,22 @@ static const tw_imported *first_with_ties(const tw_import *import)
     return found;
 }
 
-static bool speaks_of_naming(const char *name)
-{
-    static const char *const stems[] = {"friend",  "nom",  "name",    "alter",
-                                        "partner", "advi", "contact", "choice"};
-    bool found = false;
-    for (size_t k = 0; k < TW_COUNT(stems); k++) {
-        found |= strcasestr(name, stems[k]) != NULL;
-    }
-    return found;
-}
-
 /* Where ids are 1, 2, 3..., scores look like them. But nobody names one person twice running. */
 static tw_status find_nominations(const tw_import *import, tw_imported *file, tw_error *err)
 {
     const tw_family *doubtful = NULL;
     bool any = false;
+    tw_id_tally *tallies = NULL;
+    TW_CHECK(TW_NEW(import->arena, tallies, file->family_count));
+    TW_CHECK(count_families(import, file, tallies));
     for (size_t k = 0; k < file->family_count; k++) {
         tw_family *family = &file->families[k];
-        const tally seen = best_count(import, file, family->columns, family->count);
+        const tw_id_tally seen = tallies[k];
         const bool like_ids =
             seen.known > 0 && 2 * seen.known >= seen.filled && 20 * seen.repeats <= seen.filled;
         const bool sure =
-            seen.numbers < seen.known || !tw_imported_has_id(file, "1") || speaks_of_naming(family->name);
-        family->chosen = like_ids && sure && !(family->of_partners && !speaks_of_naming(family->name));
+            seen.numbers < seen.known || !has_id(file, "1") || tw_speaks_of_naming(family->name);
+        family->chosen = like_ids && sure && !(family->of_partners && !tw_speaks_of_naming(family->name));
         doubtful = like_ids && !family->chosen && !family->of_partners ? family : doubtful;
         any |= family->chosen;
     }
@@ -149,7 +150,7 @@ static tw_status find_edges(const tw_import *import, tw_imported *file, tw_error
         TW_CHECK(tw_text_finish(&pair, &key));
         TW_CHECK(strcmp(from, to) != 0 ? tw_index_add(&pairs, key, pair.length, &number) : TW_OK);
     }
-    const tally seen = best_count(import, file, &ends[1], 1);
+    const tw_id_tally seen = best_count(import, file, ends[1]);
     const size_t rows = file->sheet.count - file->header;
     if (2 * seen.known < rows || 4 * pairs.count < 3 * rows) {
         return TW_OK;
@@ -194,7 +195,7 @@ static bool reports_to(const tw_imported *alters, const tw_imported *egos)
     if (column == TW_NOT_FOUND || egos->ids_repeat || !alters->header) {
         return false;
     }
-    const tally seen = count_ids(alters, &column, 1, egos);
+    const tw_id_tally seen = count_ids(alters, column, egos);
     return 2 * seen.known >= seen.filled;
 }
 
@@ -275,14 +276,13 @@ static size_t count_listed(const tw_imported *ties, bool receivers, const tw_imp
     size_t listed = 0;
     if (ties->role != TW_ROLE_MATRIX) {
         tw_imported_ends(ties, ends);
-        return count_ids(ties, &ends[receivers], 1, table).known;
+        return count_ids(ties, ends[receivers], table).known;
     }
     if (ties->ids_repeat) {
         return (receivers ? ties->sheet.width : ties->sheet.count) == table->ids.count;
     }
     for (size_t k = 1; k < (receivers ? ties->sheet.width : ties->sheet.count); k++) {
-        listed +=
-            tw_imported_has_id(table, tw_sheet_cell(&ties->sheet, receivers ? 0 : k, receivers ? k : 0));
+        listed += has_id(table, tw_sheet_cell(&ties->sheet, receivers ? 0 : k, receivers ? k : 0));
     }
     return listed;
 }

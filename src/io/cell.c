@@ -34,6 +34,11 @@ bool tw_spells_missing(const char *text)
     return false;
 }
 
+bool tw_is_placeholder(const char *text)
+{
+    return tw_is_one_of(text, ". - -- ? na n/a n.a. nan none null \xE2\x80\x93 \xE2\x80\x94 ");
+}
+
 bool tw_parse_logical(const char *text, double *out)
 {
     const bool yes = strcasecmp(text, "true") == 0;

@@ -20,6 +20,9 @@ bool tw_is_one_of(const char *text, const char *words);
 /* NA, what other programs write for it, or a spreadsheet's error. Not the empty text. */
 bool tw_spells_missing(const char *text);
 
+/* Missing among numbers, but perhaps a category among words. */
+bool tw_is_placeholder(const char *text);
+
 /* TRUE or FALSE in any case, as 1 or 0. */
 bool tw_parse_logical(const char *text, double *out);
 

@@ -7,6 +7,7 @@
 #include "io/bundled.h"
 #include "io/cell.h"
 #include "io/file.h"
+#include "io/formats.h"
 #include "io/graph_manifest.h"
 #include "io/input.h"
 #include "io/manifest.h"
@@ -214,7 +215,16 @@ tw_status tw_data_read(tw_arena *arena, const tw_data_source *source, tw_run *ru
     tw_data *data = NULL;
     TW_CHECK(open_source(arena, source->name, run, &manifest, err));
     if (manifest.groups.list.count == 0) {
-        return load(arena, source, &manifest, run, out, err);
+        const bool lone_table = manifest.path == source->name && source->nodes == NULL && run->held == NULL &&
+                                !tw_is_one_of(tw_path_extension(source->name), ".yaml .yml ") &&
+                                !tw_format_is_graph(tw_format_of(source->name)) &&
+                                tw_format_of(source->name) != TW_FORMAT_UNREAD;
+        const tw_status status = load(arena, source, &manifest, run, out, err);
+        if (status == TW_BAD_INPUT && lone_table) {
+            tw_error_append(err, "\nBy itself, a table is read as an edge list or a matrix. For a survey or "
+                                 "any other layout, start with `tiewise import`.");
+        }
+        return status;
     }
     TW_CHECK(TW_NEW(arena, data, 1));
     TW_CHECK(load_groups(arena, source, &manifest, run, data, err));

@@ -34,6 +34,20 @@ static tw_status add_mode(loader *l, const char *path, const tw_roster_rules *ru
     return path != NULL ? tw_roster_read(l->arena, path, rules, l->run, roster, err) : TW_OK;
 }
 
+static tw_status list_nominations(loader *l, tw_words *out)
+{
+    const tw_manifest *manifest = l->manifest;
+    size_t capacity = 0;
+    for (size_t k = 0; k < manifest->network_count; k++) {
+        const tw_tie_rules *rules = &manifest->networks[k].rules;
+        for (size_t c = 0; rules->layout == TW_LAYOUT_NOMINATIONS && c < rules->columns.count; c++) {
+            TW_CHECK(TW_RESERVE(&l->scratch, out->items, capacity, out->count + 1));
+            out->items[out->count++] = rules->columns.items[c];
+        }
+    }
+    return TW_OK;
+}
+
 static tw_status load_nodes(loader *l, tw_error *err)
 {
     const tw_manifest *manifest = l->manifest;
@@ -43,6 +57,7 @@ static tw_status load_nodes(loader *l, tw_error *err)
                              .wave_column = manifest->wave_column,
                              .missing = manifest->missing};
     TW_CHECK(TW_NEW(&l->scratch, rules.used, manifest->missing.count));
+    TW_CHECK(list_nominations(l, &rules.nominations));
     TW_CHECK(add_mode(l, manifest->nodes, &rules, err));
     for (size_t k = 0; k < manifest->attributes.count; k++) {
         TW_CHECK(tw_attribute_file_read(l->arena, &manifest->attributes.items[k], &rules, l->run, l->modes[0],

@@ -260,6 +260,17 @@ static tw_status find_waves(reader *r, const char *wave_column, tw_error *err)
     return TW_NEW(&r->scratch, r->rows.nodes, r->sheet.count);
 }
 
+static tw_status mark_nominations(reader *r, tw_words columns)
+{
+    bool *marks = NULL;
+    TW_CHECK(TW_NEW(&r->scratch, marks, r->sheet.width));
+    for (size_t c = 0; c < r->sheet.width; c++) {
+        marks[c] = r->names[c] != NULL && tw_is_code(columns, r->names[c]);
+    }
+    r->sheet.nominations = marks;
+    return TW_OK;
+}
+
 tw_status tw_roster_read(tw_arena *arena, const char *path, const tw_roster_rules *rules, tw_run *run,
                          tw_roster *roster, tw_error *err)
 {
@@ -278,6 +289,7 @@ tw_status tw_roster_read(tw_arena *arena, const char *path, const tw_roster_rule
     TW_TRY(tw_table_new(arena, "nodes", r.sheet.count - r.header, &table));
     TW_TRY(tw_table_copy_texts(table, r.names[r.id] != NULL ? r.names[r.id] : "id", ids));
     r.names[r.id] = NULL;
+    TW_TRY(mark_nominations(&r, rules->nominations));
     TW_TRY(tw_sheet_add_columns(&r.scratch, &r.sheet, r.names, run, table, err));
     r.rows.node_count = roster->ids.count;
     TW_TRY(rules->wave_column != NULL ? tw_long_nodes_widen(arena, &r.rows, run, &table, err) : TW_OK);

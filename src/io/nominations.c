@@ -1,6 +1,7 @@
 /* A nomination survey: a row for each respondent, and a column for each person named. */
-#include "base/index.h"
-#include "io/cell.h"
+#include <string.h>
+
+#include "io/nominees.h"
 #include "io/records.h"
 #include "io/stat_file.h"
 #include "io/tie_file.h"
@@ -13,7 +14,9 @@ typedef struct {
     size_t id, *columns;
     size_t *rows;   /* of each node; 0 if it has none */
     bool *complete; /* it has a row, without a missing code */
-    size_t ignored;
+    tw_nominees nominees;
+    size_t ignored, respelled;
+    const char *first_respelled;
 } survey;
 
 static tw_status find_columns(tw_arena *scratch, survey *s, tw_error *err)
@@ -40,6 +43,57 @@ static tw_status find_columns(tw_arena *scratch, survey *s, tw_error *err)
     return TW_OK;
 }
 
+/* Whether it is a code under missing or ignore, which it then counts. */
+static bool take_code(survey *s, const char *text, tw_node respondent)
+{
+    const bool missing = tw_is_code(s->reader->rules.missing, text);
+    const bool ignored = !missing && tw_is_code(s->reader->rules.ignore, text);
+    s->complete[respondent] &= !missing;
+    s->ignored += ignored;
+    return missing || ignored;
+}
+
+static tw_status add_nominee(survey *s, const char *typed, size_t row, tw_tie tie, tw_listing *listing,
+                             tw_error *err)
+{
+    const char *id = tw_nominee_id(&s->nominees, typed);
+    if (id == NULL && tw_names_nobody(typed)) {
+        return TW_OK;
+    }
+    if (id != NULL && id != typed && tw_id_length(typed) == strlen(typed) && s->respelled++ == 0) {
+        s->first_respelled = id;
+    }
+    const tw_status status =
+        tw_roster_node(s->reader->receivers, id != NULL ? id : typed, s->sheet, row, &tie.to, err);
+    if (status == TW_BAD_INPUT) {
+        tw_error_append(err, " If it is a code, list it under missing, for no answer, or under ignore, for "
+                             "someone outside the roster.");
+    }
+    TW_CHECK(status);
+    return tw_listing_add(s->reader, listing, TW_TIE_PRESENT, tie);
+}
+
+static tw_status read_cell(survey *s, size_t row, size_t column, tw_tie tie, tw_listing *listing,
+                           tw_error *err)
+{
+    /* A code that the file declares missing counts as one under missing, unless it is under ignore. */
+    const char *code = tw_sheet_missing_code(s->sheet, row, column);
+    const char *cell = code != NULL ? code : tw_sheet_cell(s->sheet, row, column);
+    if (take_code(s, cell, tie.from)) {
+        return TW_OK;
+    }
+    if (code != NULL) {
+        s->complete[tie.from] &= code[0] == '\0';
+        return TW_OK;
+    }
+    TW_CHECK(tw_nominees_split(&s->nominees, cell));
+    for (size_t k = 0; k < s->nominees.named.count; k++) {
+        const char *typed = s->nominees.named.items[k];
+        TW_CHECK(take_code(s, typed, tie.from) ? TW_OK : add_nominee(s, typed, row, tie, listing, err));
+    }
+    return TW_OK;
+}
+
 static tw_status read_row(survey *s, size_t row, tw_listing *listing, tw_error *err)
 {
     const tw_tie_reader *reader = s->reader;
@@ -56,24 +110,7 @@ static tw_status read_row(survey *s, size_t row, tw_listing *listing, tw_error *
     s->rows[tie.from] = row;
     s->complete[tie.from] = true;
     for (size_t k = 0; k < reader->rules.columns.count; k++) {
-        const char *named = tw_sheet_cell(s->sheet, row, s->columns[k]);
-        /* A code that the file declares missing counts as one under missing, unless it is under ignore. */
-        const char *code = tw_sheet_missing_code(s->sheet, row, s->columns[k]);
-        named = code != NULL ? code : named;
-        if (tw_is_code(reader->rules.missing, named) ||
-            (code != NULL && code[0] != '\0' && !tw_is_code(reader->rules.ignore, code))) {
-            s->complete[tie.from] = false;
-        } else if (tw_is_code(reader->rules.ignore, named)) {
-            s->ignored++;
-        } else if (tw_roster_has(reader->receivers, named) ||
-                   (named[0] != '\0' && !tw_spells_missing(named))) {
-            const tw_status status = tw_roster_node(reader->receivers, named, s->sheet, row, &tie.to, err);
-            if (status == TW_BAD_INPUT) {
-                tw_error_append(err, " A code for someone outside the roster goes under ignore.");
-            }
-            TW_CHECK(status);
-            TW_CHECK(tw_listing_add(reader, listing, TW_TIE_PRESENT, tie));
-        }
+        TW_CHECK(read_cell(s, row, s->columns[k], tie, listing, err));
     }
     return TW_OK;
 }
@@ -126,6 +163,8 @@ tw_status tw_nominations_read(const tw_tie_reader *reader, const tw_sheet *sheet
     }
     TW_TRY(TW_NEW(&scratch, s.rows, nodes));
     TW_TRY(TW_NEW(&scratch, s.complete, nodes));
+    const tw_table *nameable = reader->receivers->table;
+    TW_TRY(tw_nominees_new(&scratch, nameable->columns[0].texts, nameable->rows, &s.nominees));
     TW_TRY(find_columns(&scratch, &s, err));
     TW_TRY(tw_roster_check_labels(reader->senders, sheet, s.id, err));
     for (size_t k = 0; k < reader->rules.columns.count; k++) {
@@ -142,6 +181,11 @@ tw_status tw_nominations_read(const tw_tie_reader *reader, const tw_sheet *sheet
         tw_run_message(reader->run,
                        "%s: %zu of the nodes did not answer, or not fully, so their ties are missing.",
                        out->path, silent);
+    }
+    if (s.respelled > 0) {
+        tw_run_message(reader->run,
+                       "%s: matched %zu name%s typed in another case or spacing, the first to '%s'.",
+                       out->path, s.respelled, s.respelled == 1 ? "" : "s", s.first_respelled);
     }
     out->ignored = s.ignored;
     out->direction = TW_DIRECTED;

@@ -37,7 +37,7 @@ bool tw_roster_has(const tw_roster *roster, const char *id)
 }
 
 /* The usual causes: the ties use another column, or a spreadsheet has rewritten the id as a number. */
-static bool explain_stranger(const tw_table *table, const char *id, tw_error *err)
+static bool explain_stranger(const tw_table *table, bool same_file, const char *id, tw_error *err)
 {
     double number = 0;
     const bool numeric = tw_parse_number(id, &number);
@@ -48,7 +48,7 @@ static bool explain_stranger(const tw_table *table, const char *id, tw_error *er
             tw_error_append(err, " It has '%s': ids are text, and must be spelled alike.", known);
             return true;
         }
-        for (size_t c = 1; c < table->count; c++) {
+        for (size_t c = 1; !same_file && c < table->count; c++) {
             const tw_column *column = &table->columns[c];
             if (column->type == TW_TEXT && column->texts[row] != NULL &&
                 strcmp(column->texts[row], id) == 0) {
@@ -76,7 +76,8 @@ static tw_status refuse_stranger(const tw_roster *roster, const char *id, const 
                              tw_sheet_cell(sheet, row, tw_sheet_find_column(sheet, roster->scope)));
     }
     (void)tw_sheet_fail(err, sheet, row, "the id '%s' is not in %s.", id, roster->path);
-    if (roster->table == NULL || !explain_stranger(roster->table, id, err)) {
+    if (roster->table == NULL ||
+        !explain_stranger(roster->table, strcmp(roster->path, sheet->path) == 0, id, err)) {
         tw_error_append(err, " Add it there, or correct this line.");
     }
     return TW_BAD_INPUT;

@@ -37,6 +37,7 @@ typedef struct {
     tw_manifest_items missing;  /* codes, by column or by family */
     bool *used;                 /* marks each of those that some column has taken */
     tw_manifest_items families; /* names for several columns */
+    tw_words nominations;       /* the columns that some network takes nominations from */
 } tw_roster_rules;
 
 /* Empties the cells that hold a missing code. `family`, if not NULL, is a name for all the sheet's columns.

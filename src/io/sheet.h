@@ -29,6 +29,7 @@ typedef struct tw_sheet {
     size_t width;        /* up to the last cell that any row fills */
     const tw_held *held; /* if it is a table or matrix in memory, whose shape needs no guessing */
     const struct tw_value_labels **labels; /* NULL, or each column's or NULL: io/value_labels.h */
+    const bool *nominations; /* NULL, or whether each column names nodes, and so is not expected to be tidy */
 } tw_sheet;
 
 /* In a table that may have one column, spaces are less readily taken to separate cells. */

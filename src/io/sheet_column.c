@@ -75,12 +75,6 @@ static bool is_missing(const char *text)
     return text[0] == '\0' || tw_spells_missing(text);
 }
 
-/* Missing among numbers, but perhaps a category among words. */
-static bool is_placeholder(const char *text)
-{
-    return tw_is_one_of(text, ". - -- ? na n/a n.a. nan none null \xE2\x80\x93 \xE2\x80\x94 ");
-}
-
 static survey survey_column(const tw_sheet *sheet, size_t first_row, size_t column)
 {
     survey found = {0};
@@ -95,7 +89,7 @@ static survey survey_column(const tw_sheet *sheet, size_t first_row, size_t colu
             found.long_codes |= digits > MOST_EXACT_DIGITS && text[digits] == '\0';
         } else if (tw_parse_logical(text, &value)) {
             found.logicals++;
-        } else if (is_placeholder(text)) {
+        } else if (tw_is_placeholder(text)) {
             found.placeholders++;
         } else if (found.words++ == 0) {
             found.word_row = row;
@@ -117,6 +111,11 @@ static tw_type type_of(const survey *found)
     return marks->numbers == 0 && found->placeholders > 0 ? TW_TEXT : TW_REAL;
 }
 
+static bool holds_ids(const tw_sheet *sheet, size_t column)
+{
+    return sheet->nominations != NULL && sheet->nominations[column];
+}
+
 static tw_status add_texts(const tw_sheet *sheet, size_t column, const char *name, const char **texts,
                            tw_run *run, tw_table *table)
 {
@@ -126,7 +125,7 @@ static tw_status add_texts(const tw_sheet *sheet, size_t column, const char *nam
     }
     const char *twins[2];
     TW_CHECK(tw_find_twins(texts, table->rows, twins));
-    if (twins[0] != NULL) {
+    if (twins[0] != NULL && !holds_ids(sheet, column)) {
         tw_run_message(run, "%s: '%s' has both '%s' and '%s', which count as different levels.", sheet->path,
                        name, twins[0], twins[1]);
     }
@@ -189,7 +188,9 @@ tw_status tw_sheet_add_columns(tw_arena *scratch, const tw_sheet *sheet, const c
         }
         const tw_column like = {.name = names[c], .type = type_of(&surveys[c])};
         char mark = '.';
-        remark(sheet, c, names[c], &surveys[c], run);
+        if (!holds_ids(sheet, c)) {
+            remark(sheet, c, names[c], &surveys[c], run);
+        }
         if (like.type == TW_TEXT) {
             TW_CHECK(add_texts(sheet, c, names[c], texts, run, table));
         } else {

@@ -1,5 +1,7 @@
 #include "io/tie_file.h"
 
+#include <string.h>
+
 #include "io/cell.h"
 #include "io/records.h"
 
@@ -145,6 +147,19 @@ tw_status tw_tie_sheet_read(const tw_tie_reader *reader, const tw_sheet *sheet, 
     }
 }
 
+tw_status tw_tie_sheet_open(tw_arena *arena, const tw_tie_reader *reader, const char *path, tw_sheet *out,
+                            tw_error *err)
+{
+    /* If it is the node table too, what there is to say of it has been said. */
+    const tw_callbacks callbacks = reader->run->callbacks;
+    if (reader->senders->path != NULL && strcmp(reader->senders->path, path) == 0) {
+        reader->run->callbacks.message = NULL;
+    }
+    const tw_status status = tw_sheet_read(arena, path, TW_SEVERAL_COLUMNS, reader->run, out, err);
+    reader->run->callbacks = callbacks;
+    return status;
+}
+
 tw_status tw_tie_file_read(const tw_tie_reader *reader, const char *path, tw_listing *out, tw_error *err)
 {
     tw_status status = TW_OK;
@@ -155,7 +170,7 @@ tw_status tw_tie_file_read(const tw_tie_reader *reader, const char *path, tw_lis
     if (held != NULL && (held->kind == TW_HELD_TIES || (plain && tw_held_is_bare_matrix(held)))) {
         return tw_held_ties_read(reader, held, out, err);
     }
-    TW_TRY(tw_sheet_read(&scratch, path, TW_SEVERAL_COLUMNS, reader->run, &sheet, err));
+    TW_TRY(tw_tie_sheet_open(&scratch, reader, path, &sheet, err));
     TW_TRY(tw_tie_sheet_read(reader, &sheet, path, out, err));
 done:
     tw_arena_free(&scratch);

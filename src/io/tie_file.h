@@ -58,6 +58,8 @@ typedef struct {
     const int *groups;    /* then, each node's */
 } tw_tie_reader;
 
+tw_status tw_tie_sheet_open(tw_arena *arena, const tw_tie_reader *reader, const char *path, tw_sheet *out,
+                            tw_error *err);
 tw_status tw_tie_file_read(const tw_tie_reader *reader, const char *path, tw_listing *out, tw_error *err);
 
 /* The same for a file with a wave_column. The listings go to the reader's arena. */

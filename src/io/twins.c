@@ -5,7 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/index.h"
 #include "base/text.h"
 
 enum { LONGEST_KEY = 200 };
@@ -72,30 +71,48 @@ static bool are_twins(const char *a, const key *a_key, const char *b)
            (b_key.composed && a_key->combining && !a_key->composed);
 }
 
-tw_status tw_find_twins(const char *const *texts, size_t count, const char *twins[2])
+tw_status tw_twins_new(tw_arena *arena, const char *const *texts, size_t count, tw_twins *out)
 {
-    tw_status status = TW_OK;
-    tw_arena scratch = {0};
-    tw_index keys = {.arena = &scratch};
-    const char **firsts = NULL;
-    twins[0] = NULL;
-    twins[1] = NULL;
-    TW_TRY(TW_NEW(&scratch, firsts, count));
-    for (size_t t = 0; t < count && twins[0] == NULL; t++) {
+    *out = (tw_twins){.keys.arena = arena};
+    TW_CHECK(TW_NEW(arena, out->firsts, count));
+    TW_CHECK(TW_NEW(arena, out->shared, count));
+    for (size_t t = 0; t < count; t++) {
         key k;
         size_t number = 0;
         if (texts[t] == NULL || !make_key(texts[t], &k)) {
             continue;
         }
-        TW_TRY(tw_index_add(&keys, k.bytes, k.length, &number));
-        if (firsts[number] == NULL) {
-            firsts[number] = texts[t];
-        } else if (are_twins(texts[t], &k, firsts[number])) {
-            twins[0] = firsts[number];
-            twins[1] = texts[t];
+        TW_CHECK(tw_index_add(&out->keys, k.bytes, k.length, &number));
+        const char *first = out->firsts[number];
+        if (first == NULL) {
+            out->firsts[number] = texts[t];
+        } else if (strcmp(first, texts[t]) != 0) {
+            out->shared[number] = true;
+            if (out->pair[0] == NULL && are_twins(texts[t], &k, first)) {
+                out->pair[0] = first;
+                out->pair[1] = texts[t];
+            }
         }
     }
-done:
+    return TW_OK;
+}
+
+const char *tw_twin_of(const tw_twins *twins, const char *text)
+{
+    key k;
+    const size_t number = make_key(text, &k) ? tw_index_find(&twins->keys, k.bytes, k.length) : TW_NOT_FOUND;
+    return number != TW_NOT_FOUND && !twins->shared[number] && are_twins(text, &k, twins->firsts[number])
+               ? twins->firsts[number]
+               : NULL;
+}
+
+tw_status tw_find_twins(const char *const *texts, size_t count, const char *twins[2])
+{
+    tw_arena scratch = {0};
+    tw_twins all;
+    const tw_status status = tw_twins_new(&scratch, texts, count, &all);
+    twins[0] = all.pair[0];
+    twins[1] = all.pair[1];
     tw_arena_free(&scratch);
     return status;
 }

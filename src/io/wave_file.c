@@ -83,7 +83,7 @@ tw_status tw_wave_file_read(const tw_tie_reader *reader, const char *path, tw_li
     tw_sheet *sheets = NULL;
     tw_levels waves;
     size_t column = 0;
-    TW_TRY(tw_sheet_read(&scratch, path, TW_SEVERAL_COLUMNS, reader->run, &sheet, err));
+    TW_TRY(tw_tie_sheet_open(&scratch, reader, path, &sheet, err));
     TW_TRY(tw_sheet_waves(&scratch, &sheet, reader->rules.wave_column, &column, &waves, err));
     TW_TRY(TW_NEW(&scratch, sheets, waves.count));
     TW_TRY(deal_rows(&scratch, &sheet, &waves, sheets));

@@ -106,6 +106,55 @@ def test_a_workbook_stands_for_its_sheets(tiewise):
     assert tiewise.json("describe", ".")["tables"]["changes"]["formed"] == [1]
 
 
+CLEAN = "id,friend1,friend2 / Ann Lee,Bo Ng,Cy Roy / Bo Ng,Ann Lee, / Cy Roy,, / Di Fox,Cy Roy,"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Name,1st choice,2nd choice / Ann Lee,Bo Ng,Cy Roy / Bo Ng,Ann Lee,- / Cy Roy,none,- / Di Fox,Cy Roy,-",
+        "Name,Friend 1,Friend 2 / Ann Lee,bo ng,Cy  Roy / Bo Ng,Ann Lee, / Cy Roy,, / Di Fox,CY ROY,",
+        "Time,Your name,Friend #1,Friend #2 / 9:01,Ann Lee,Bo Ng,Cy Roy / 9:02,Bo Ng,Ann Lee, / 9:04,Cy Roy,, / "
+        "9:07,Di Fox,Cy Roy,",
+        'Time,Name,Who are your friends? / 9:01,Ann Lee,"Bo Ng, Cy Roy" / 9:02,Bo Ng,Ann Lee / 9:04,Cy Roy, / '
+        "9:07,Di Fox,Cy Roy;",
+    ],
+    ids=["ordinals and dashes", "case and spacing", "a form", "lists in a cell"],
+)
+def test_nominations_as_people_type_them_give_the_same_ties(tiewise, typed):
+    write(tiewise, {"clean.csv": CLEAN, "typed.csv": typed})
+    tiewise("import", "clean.csv", "--out", "clean.yaml")
+    assert "different levels" not in tiewise("import", "typed.csv").stderr
+    assert tables(tiewise, "data.yaml")["network.1.ties"] == tables(tiewise, "clean.yaml")["network.1.ties"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "stranger"),
+    [
+        ("id,friend1,friend2 / Ann,ANN,bo / ann,Bo, / Bo,Ann,ann", "ANN"),
+        ('id,friend1,friend2 / 1,234, / 234,"1,234", / 1234,1,234', "1,234"),
+        ("id,friend1,friend2 / Ann,Bo,? / Bo,Ann,", "?"),
+    ],
+)
+def test_a_nomination_with_two_readings_is_refused(tiewise, typed, stranger):
+    write(tiewise, {"t.csv": typed})
+    assert f"'{stranger}' is " in tiewise.error("import", "t.csv")
+
+
+def test_options_answer_what_the_files_cannot_tell(tiewise, root):
+    book = root / "examples/school/friends.xlsx"
+    assert "tiewise import" in tiewise.error("describe", book)
+    assert "under missing" in tiewise.error("import", book)
+    said = tiewise("import", book, "--missing", "absent", "--ignore", 999, "--out", "data.yaml").stderr
+    assert "Notes is left out" in said and said.count("title row") == 1 and "as text" not in said
+    assert tiewise.json("describe", ".")["tables"]["waves"]["missing"] == [4 * 71]
+
+    write(tiewise, {"t.csv": "from,to,rating / a,b,3 / b,c,1 / a,c,9"})
+    tiewise("import", "t.csv", "--tie-if", "rating >= 2", "--missing", 9, "--out", "t.yaml")
+    waves = tiewise.json("describe", "t.yaml")["tables"]["waves"]
+    assert (waves["ties"], waves["missing"]) == ([1], [1])
+
+
 def test_paths_are_from_the_manifest(tiewise):
     write(tiewise, {"raw/a: #1.csv": TIES, "work/notes": ""})
     found = tiewise.json("import", "raw/a: #1.csv", "--directed", "--out", "work/m.yaml")
