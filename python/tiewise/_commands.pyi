@@ -49,6 +49,9 @@ def import_(
     role: Strings | None = None,
     directed: bool | None = None,
     undirected: bool | None = None,
+    missing: Strings | None = None,
+    ignore: Strings | None = None,
+    tie_if: Strings | None = None,
     encoding: str | None = None,
     threads: int | None = None,
     out: Path | None = None,
@@ -64,6 +67,9 @@ def import_(
         nodes, second_mode, attributes, dyadic, presence, egos or alters. Repeat it for each.
     directed=True: The networks are directed.
     undirected=True: The networks are undirected.
+    missing=LIST: Codes among the ties or nominations that mean a missing answer.
+    ignore=LIST: Codes for someone outside the node table, whose ties are dropped.
+    tie_if=CONDITION: Which ratings or weights are ties, as in "value >= 2".
     encoding=NAME: The encoding of the text files, such as windows-1252. By default, UTF-8.
     threads=N: The most threads to use. By default, one for each core.
     out=FILE: Save the result.
@@ -1316,8 +1322,9 @@ def table(
     """Set fits side by side in a table for a paper. Its arguments: FIT....
 
     Estimates with standard errors and stars, then AIC, BIC and log-likelihood, or the overall
-    convergence ratio. Text, LaTeX and HTML are laid out as by R's texreg. The Word form is an RTF file,
-    from which the table pastes as a table. `out` saves the table itself. It holds no node-level data.
+    convergence ratio. A saved result of meta gives its means. Text, LaTeX and HTML are laid out as by
+    R's texreg. The Word form is an RTF file, from which the table pastes as a table. `out` saves the
+    table itself. It holds no node-level data.
 
     The result has the value text, and the tables fits and coefficients at full precision.
 

@@ -7,8 +7,8 @@ datasets <- function(
 }
 
 import <- function(
-  ..., role = NULL, directed = NULL, undirected = NULL, encoding = NULL, threads = NULL, out = NULL,
-  progress = NULL
+  ..., role = NULL, directed = NULL, undirected = NULL, missing = NULL, ignore = NULL,
+  tie_if = NULL, encoding = NULL, threads = NULL, out = NULL, progress = NULL
 ) {
   invoke("import", list(...), environment())
 }

@@ -5,8 +5,8 @@
 \description{The manifest is data.yaml, unless \code{out} names another. It is loaded once, to check it. What the files cannot tell, such as the meaning of a code, is refused with the cause, and the manifest has the likely answers as comments. The table `files` gives each file's role.}
 \usage{
 import(
-  ..., role = NULL, directed = NULL, undirected = NULL, encoding = NULL, threads = NULL,
-  out = NULL, progress = NULL
+  ..., role = NULL, directed = NULL, undirected = NULL, missing = NULL, ignore = NULL,
+  tie_if = NULL, encoding = NULL, threads = NULL, out = NULL, progress = NULL
 )
 }
 \arguments{
@@ -14,6 +14,9 @@ import(
 \item{role}{What a file is, where its contents do not tell: edges, matrix, spells, nominations, nodes, second_mode, attributes, dyadic, presence, egos or alters. Repeat it for each. In R, give one named vector or list.}
 \item{directed}{The networks are directed. \code{TRUE} or \code{FALSE}.}
 \item{undirected}{The networks are undirected. \code{TRUE} or \code{FALSE}.}
+\item{missing}{Codes among the ties or nominations that mean a missing answer.}
+\item{ignore}{Codes for someone outside the node table, whose ties are dropped.}
+\item{tie_if}{Which ratings or weights are ties, as in "value >= 2".}
 \item{encoding}{The encoding of the text files, such as windows-1252. By default, UTF-8.}
 \item{threads}{The most threads to use. By default, one for each core.}
 \item{out}{Save the result.}

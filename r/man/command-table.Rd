@@ -2,7 +2,7 @@
 \name{command-table}
 \alias{table}
 \title{Set fits side by side in a table for a paper}
-\description{Estimates with standard errors and stars, then AIC, BIC and log-likelihood, or the overall convergence ratio. Text, LaTeX and HTML are laid out as by R's texreg. The Word form is an RTF file, from which the table pastes as a table. \code{out} saves the table itself. It holds no node-level data.
+\description{Estimates with standard errors and stars, then AIC, BIC and log-likelihood, or the overall convergence ratio. A saved result of meta gives its means. Text, LaTeX and HTML are laid out as by R's texreg. The Word form is an RTF file, from which the table pastes as a table. \code{out} saves the table itself. It holds no node-level data.
 
 The result has the value text, and the tables fits and coefficients at full precision.}
 \usage{

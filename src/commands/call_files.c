@@ -95,6 +95,15 @@ static tw_status save_document(const tw_command *command, const tw_request *requ
     return TW_OK;
 }
 
+static tw_status save_figure(const tw_request *request, tw_error *err)
+{
+    tw_text file = {.arena = request->arena};
+    const char *bytes = NULL;
+    TW_CHECK(tw_figure_encode(request->figure, request->plot, &file, err));
+    TW_CHECK(tw_text_finish(&file, &bytes));
+    return tw_file_write(request->plot, bytes, file.length, err);
+}
+
 tw_status tw_call_save(const tw_call *call, const tw_request *request, tw_status status, tw_result *result,
                        tw_error *err)
 {
@@ -109,5 +118,5 @@ tw_status tw_call_save(const tw_call *call, const tw_request *request, tw_status
         TW_CHECK(document ? save_document(command, request, result, err)
                           : save_json(request, result, request->out, err));
     }
-    return request->plot != NULL ? tw_figure_save(request->figure, request->plot, err) : TW_OK;
+    return request->plot != NULL ? save_figure(request, err) : TW_OK;
 }

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "commands/checkpoint.h"
 #include "commands/joint_fit.h"
@@ -7,10 +8,10 @@
 #include "ego/feasible.h"
 #include "ergm/bounds.h"
 #include "ergm/curve.h"
+#include "ergm/degree_sum.h"
 #include "ergm/estimate.h"
 #include "ergm/taper.h"
 #include "ergm/target_stats.h"
-#include "ergm/terms/degree.h"
 #include "infer/caveat.h"
 #include "report/fit_text.h"
 #include "report/plots.h"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "table/cells.h"
 
 static tw_status short_label(tw_arena *arena, const char *path, const char **out)
 {
@@ -70,14 +71,13 @@ static bool has_rates_of(const tw_saved_fit *a, const tw_saved_fit *b)
 {
     const tw_table *tables[] = {tw_result_get_table(a->result, "rates"),
                                 tw_result_get_table(b->result, "rates")};
-    const tw_column *own = tw_table_find(tables[0], "variable");
-    const tw_column *wanted = tw_table_find(tables[1], "variable");
-    bool has = own != NULL && wanted != NULL && own->type == TW_TEXT && wanted->type == TW_TEXT;
+    const char *const *own = tw_table_texts(tables[0], "variable");
+    const char *const *wanted = tw_table_texts(tables[1], "variable");
+    bool has = own != NULL && wanted != NULL;
     for (size_t w = 0; has && w < tables[1]->rows; w++) {
         has = false;
         for (size_t k = 0; !has && k < tables[0]->rows; k++) {
-            has = own->texts[k] != NULL && wanted->texts[w] != NULL &&
-                  strcmp(own->texts[k], wanted->texts[w]) == 0;
+            has = own[k] != NULL && wanted[w] != NULL && strcmp(own[k], wanted[w]) == 0;
         }
     }
     return has;

@@ -7,6 +7,7 @@
 #include "commands/part_files.h"
 #include "commands/shard.h"
 #include "io/cell.h"
+#include "table/cells.h"
 
 typedef struct {
     const char *command;
@@ -25,10 +26,7 @@ enum { MOST_NAMED = 10 };
 static bool same_cells(const tw_column *a, const tw_column *b, size_t rows)
 {
     for (size_t row = 0; row < rows; row++) {
-        const bool missing = tw_cell_is_missing(a, row);
-        if (missing != tw_cell_is_missing(b, row) ||
-            (!missing && (a->type == TW_TEXT ? strcmp(a->texts[row], b->texts[row]) != 0
-                                             : a->numbers[row] != b->numbers[row]))) {
+        if (!tw_cells_are_equal(a, b, row)) {
             return false;
         }
     }

@@ -13,6 +13,7 @@
 #include "io/records.h"
 #include "io/result_file.h"
 #include "report/markup.h"
+#include "table/cells.h"
 #include "table/stack.h"
 
 typedef struct {
@@ -88,14 +89,14 @@ static tw_status read_table(reader *r, const char *path)
 static double score_of(const tw_result *fit, const char *term)
 {
     const tw_table *tests = tw_result_get_table(fit, "score_tests");
-    const tw_column *terms = tw_table_find(tests, "term");
-    const tw_column *scores = tw_table_find(tests, "one_sided");
-    if (terms == NULL || scores == NULL || terms->type != TW_TEXT || scores->type == TW_TEXT) {
+    const char *const *terms = tw_table_texts(tests, "term");
+    const double *scores = tw_table_numbers(tests, "one_sided");
+    if (terms == NULL || scores == NULL) {
         return NAN;
     }
     for (size_t row = 0; row < tests->rows; row++) {
-        if (terms->texts[row] != NULL && strcmp(terms->texts[row], term) == 0) {
-            return scores->numbers[row];
+        if (terms[row] != NULL && strcmp(terms[row], term) == 0) {
+            return scores[row];
         }
     }
     return NAN;
@@ -227,7 +228,10 @@ tw_status tw_meta_input_read(const tw_request *request, tw_meta_input *out, tw_e
     *out = (tw_meta_input){.groups.index.arena = arena, .terms.index.arena = arena};
     for (size_t k = 0; k < request->arguments.count; k++) {
         const char *path = request->arguments.items[k];
-        TW_CHECK(tw_names_result(request->run, path) ? read_fits(&r, k) : read_table(&r, path));
+        /* So that a fit that is not there is reported as that. */
+        const bool fits =
+            tw_names_result(request->run, path) || tw_is_one_of(tw_path_extension(path), ".json ");
+        TW_CHECK(fits ? read_fits(&r, k) : read_table(&r, path));
     }
     return TW_OK;
 }

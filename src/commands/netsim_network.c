@@ -6,17 +6,7 @@
 #include "io/file.h"
 #include "io/held.h"
 #include "io/result_file.h"
-
-static bool same_cell(const tw_column *a, const tw_column *b, size_t row)
-{
-    if (tw_cell_is_missing(a, row) || tw_cell_is_missing(b, row)) {
-        return tw_cell_is_missing(a, row) == tw_cell_is_missing(b, row);
-    }
-    if (a->type == TW_TEXT || b->type == TW_TEXT) {
-        return a->type == b->type && strcmp(a->texts[row], b->texts[row]) == 0;
-    }
-    return a->numbers[row] == b->numbers[row];
-}
+#include "table/cells.h"
 
 /* Adds a later layer's attributes to those of the first. */
 static tw_status merge_nodes(tw_table *all, const tw_table *more, const char *const paths[2], tw_error *err)
@@ -30,7 +20,7 @@ static tw_status merge_nodes(tw_table *all, const tw_table *more, const char *co
         const tw_column *column = &more->columns[c];
         const tw_column *known = c == 0 && all->count > 0 ? all->columns : tw_table_find(all, column->name);
         for (size_t row = 0; known != NULL && row < all->rows; row++) {
-            if (!same_cell(known, column, row)) {
+            if (!tw_cells_are_equal(known, column, row)) {
                 return tw_fail(err, TW_BAD_INPUT,
                                "Node %zu has another %s in %s than in the layers before it. %s", row + 1,
                                column->name, paths[1], ADVICE);

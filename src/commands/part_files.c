@@ -21,7 +21,8 @@ static tw_status add_path(tw_arena *arena, const char *folder, const char *name,
                      name);
 }
 
-tw_status tw_part_files_in(tw_arena *arena, const char *folder, tw_strings *paths, size_t *capacity)
+/* Adds the paths of the folder's files part-*.json. A folder that does not exist has none. */
+static tw_status part_files_in(tw_arena *arena, const char *folder, tw_strings *paths, size_t *capacity)
 {
     tw_status status = TW_OK;
     struct dirent **entries = NULL;
@@ -46,8 +47,7 @@ tw_status tw_part_files(const tw_request *request, tw_strings *out, tw_error *er
             continue;
         }
         TW_CHECK(tw_printf(request->arena, &records, "%s/" TW_BATCH_RECORDS, name));
-        TW_CHECK(
-            tw_part_files_in(request->arena, tw_path_is_folder(records) ? records : name, out, &capacity));
+        TW_CHECK(part_files_in(request->arena, tw_path_is_folder(records) ? records : name, out, &capacity));
         if (out->count == before) {
             return tw_fail(err, TW_BAD_INPUT,
                            "The folder '%s' has no finished part. Name the files that --shard I/N saved.",
@@ -61,7 +61,7 @@ tw_status tw_part_files_remove(tw_arena *arena, const char *folder, const char *
 {
     tw_strings paths = {0};
     size_t capacity = 0;
-    TW_CHECK(tw_part_files_in(arena, folder, &paths, &capacity));
+    TW_CHECK(part_files_in(arena, folder, &paths, &capacity));
     for (size_t k = 0; k < paths.count; k++) {
         const bool stays = spared != NULL && strstr(tw_path_name(paths.items[k]), spared) != NULL;
         TW_CHECK(stays ? TW_OK : tw_file_remove(paths.items[k], err));

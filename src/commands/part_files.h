@@ -7,9 +7,6 @@
 /* The folder, within a batch's, that holds its parts and its records. No job can have this name. */
 #define TW_BATCH_RECORDS ".batch"
 
-/* Adds the paths of the folder's files part-*.json. A folder that does not exist has none. */
-tw_status tw_part_files_in(tw_arena *arena, const char *folder, tw_strings *paths, size_t *capacity);
-
 /* The request's arguments, with each folder replaced by its parts, of which there must be some. */
 tw_status tw_part_files(const tw_request *request, tw_strings *out, tw_error *err);
 

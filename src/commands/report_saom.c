@@ -12,6 +12,7 @@
 #include "saom/importance.h"
 #include "saom/lookup.h"
 #include "saom/score_table.h"
+#include "table/cells.h"
 
 /* What a positive and a negative coefficient mean, for the effects that most models have. */
 static const char *gist_of(const tw_effect *effect, bool positive)
@@ -117,19 +118,17 @@ static void read_estimate(tw_text *text, const tw_saom *model, const tw_effect *
 static void read_tested(tw_text *text, const tw_result *saved, const char *name)
 {
     const tw_table *tests = tw_result_get_table(saved, "score_tests");
-    const tw_column *terms = tw_table_find(tests, "term");
-    const tw_column *z = tw_table_find(tests, "one_sided");
+    const char *const *terms = tw_table_texts(tests, "term");
+    const double *z = tw_table_numbers(tests, "one_sided");
     tw_text_add(text, "Held at 0, not estimated.");
-    for (size_t row = 0;
-         terms != NULL && terms->type == TW_TEXT && z != NULL && z->type != TW_TEXT && row < tests->rows;
-         row++) {
-        if (terms->texts[row] != NULL && strcmp(terms->texts[row], name) == 0 && isfinite(z->numbers[row])) {
-            const double p = tw_two_sided_p(z->numbers[row]);
-            tw_text_printf(text, " Its score-type test has z = %.2f, p %s%s: %s.", z->numbers[row],
+    for (size_t row = 0; terms != NULL && z != NULL && row < tests->rows; row++) {
+        if (terms[row] != NULL && strcmp(terms[row], name) == 0 && isfinite(z[row])) {
+            const double p = tw_two_sided_p(z[row]);
+            tw_text_printf(text, " Its score-type test has z = %.2f, p %s%s: %s.", z[row],
                            p < 0.0001 ? "" : "= ", tw_show_p(p).text,
-                           p >= 0.05             ? "no clear sign that the model needs it"
-                           : z->numbers[row] > 0 ? "the data have more of this than the model expects"
-                                                 : "the data have less of this than the model expects");
+                           p >= 0.05    ? "no clear sign that the model needs it"
+                           : z[row] > 0 ? "the data have more of this than the model expects"
+                                        : "the data have less of this than the model expects");
         }
     }
 }

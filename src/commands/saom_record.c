@@ -8,6 +8,7 @@
 #include "base/index.h"
 #include "commands/saom_options.h"
 #include "commands/saom_withdrawn.h"
+#include "commands/saved_fit.h"
 
 typedef struct {
     char text[17];
@@ -138,8 +139,5 @@ tw_status tw_saom_bind(tw_arena *arena, const tw_result *result, const tw_saom *
     for (size_t k = 0; sound && k < count; k++) {
         sound = strcmp((*out)->names[k], names[k]) == 0;
     }
-    return sound ? TW_OK
-                 : tw_fail(err, TW_BAD_INPUT,
-                           "The fit is damaged: its coefficients, formulas and data do not match. Fit the "
-                           "model again.");
+    return sound ? TW_OK : tw_saved_fit_mismatch(err);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "table/cells.h"
 
 /* The rest of the text, or NULL if it starts otherwise or is NULL. */
 static const char *after(const char *text, const char *start)
@@ -32,17 +33,16 @@ const char *tw_withdrawn_effect(const tw_result *result)
     const tw_table *coefficients = tw_result_get_table(result, "coefficients");
     const tw_table *networks = tw_result_get_table(result->data, "networks");
     networks = networks != NULL ? networks : tw_result_get_table(result->data, "group.1.networks");
-    const tw_column *terms = tw_table_find(coefficients, "term");
-    const tw_column *names = tw_table_find(networks, "name");
-    const tw_column *two_mode = tw_table_find(networks, "two_mode");
-    if (terms == NULL || names == NULL || two_mode == NULL || terms->type != TW_TEXT ||
-        names->type != TW_TEXT || two_mode->type == TW_TEXT) {
+    const char *const *terms = tw_table_texts(coefficients, "term");
+    const char *const *names = tw_table_texts(networks, "name");
+    const double *two_mode = tw_table_numbers(networks, "two_mode");
+    if (terms == NULL || names == NULL || two_mode == NULL) {
         return NULL;
     }
     for (size_t n = 0; n < networks->rows; n++) {
-        for (size_t k = 0; two_mode->numbers[n] == 1 && k < coefficients->rows; k++) {
-            if (is_rate_of_own_indegree(terms->texts[k], names->texts[n])) {
-                return terms->texts[k];
+        for (size_t k = 0; two_mode[n] == 1 && k < coefficients->rows; k++) {
+            if (is_rate_of_own_indegree(terms[k], names[n])) {
+                return terms[k];
             }
         }
     }

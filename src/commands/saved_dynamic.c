@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "table/cells.h"
+
 static const char *const RULE_NAMES[] = {"start", "step"};
 
 /* Beyond these a run would never finish: only a damaged file has them. */
@@ -62,8 +64,7 @@ static const double *find_numbers(const tw_result *result, const char *table_nam
                                   size_t rows)
 {
     const tw_table *table = tw_result_get_table(result, table_name);
-    const tw_column *column = tw_table_find(table, name);
-    return column != NULL && column->type != TW_TEXT && table->rows == rows ? column->numbers : NULL;
+    return table != NULL && table->rows == rows ? tw_table_numbers(table, name) : NULL;
 }
 
 const double *tw_saved_cross_section(const tw_saved_fit *saved)
@@ -74,12 +75,6 @@ const double *tw_saved_cross_section(const tw_saved_fit *saved)
         coefficients = isnan(coefficients[k]) ? NULL : coefficients;
     }
     return coefficients;
-}
-
-static tw_status damaged(tw_error *err, const char *part)
-{
-    return tw_fail(err, TW_BAD_INPUT, "The fit is damaged: its '%s' is missing or wrong. Run netest again.",
-                   part);
 }
 
 static tw_status read_effort(const tw_result *result, tw_dynamic *model, tw_error *err)
@@ -93,7 +88,7 @@ static tw_status read_effort(const tw_result *result, tw_dynamic *model, tw_erro
             !(boosts[row] > 0 && isfinite(boosts[row])) ||
             !(closings[row] >= 0 && closings[row] <= (model->formation->shapes != 0 ? HIGHEST_CLOSING : 0)) ||
             !(sweeps[row] >= 1 && sweeps[row] <= TW_MOST_SWEEPS)) {
-            return damaged(err, "effort");
+            return tw_fit_damaged(err, "effort");
         }
         *efforts[row] = (tw_effort){boosts[row], closings[row], (int)sweeps[row]};
     }
@@ -104,11 +99,12 @@ static tw_status read_durations(tw_arena *arena, const tw_result *result, const 
                                 tw_durations *out, tw_error *err)
 {
     const char *formula = tw_result_get_text(result, "dissolution_formula");
-    TW_CHECK(formula != NULL ? TW_OK : damaged(err, "dissolution_formula"));
+    TW_CHECK(formula != NULL ? TW_OK : tw_fit_damaged(err, "dissolution_formula"));
     TW_CHECK(tw_durations_model(arena, view, formula, &out->model, err));
     out->departure_rate = tw_result_get_number(result, "departure_rate");
     out->means = find_numbers(result, "dissolution", "duration", out->model->count);
-    return out->means != NULL ? tw_durations_check(out, out->model->count, err) : damaged(err, "dissolution");
+    return out->means != NULL ? tw_durations_check(out, out->model->count, err)
+                              : tw_fit_damaged(err, "dissolution");
 }
 
 tw_status tw_saved_dynamic_bind(tw_arena *arena, tw_saved_fit *saved, tw_error *err)
@@ -126,16 +122,17 @@ tw_status tw_saved_dynamic_bind(tw_arena *arena, tw_saved_fit *saved, tw_error *
     const double *targets = find_numbers(result, "statistics", "target", formation->count);
     const double burn_in = tw_result_get_number(result, "burn_in");
     const double dyads = (double)tw_frame_dyads(formation->view.frame);
-    TW_CHECK(targets != NULL && targets[edges] >= 0 && targets[edges] <= dyads ? TW_OK
-                                                                               : damaged(err, "target"));
-    TW_CHECK(burn_in >= 0 && burn_in <= LONGEST_BURN_IN ? TW_OK : damaged(err, "burn_in"));
+    TW_CHECK(targets != NULL && targets[edges] >= 0 && targets[edges] <= dyads
+                 ? TW_OK
+                 : tw_fit_damaged(err, "target"));
+    TW_CHECK(burn_in >= 0 && burn_in <= LONGEST_BURN_IN ? TW_OK : tw_fit_damaged(err, "burn_in"));
     TW_CHECK(TW_NEW(arena, model, 1));
     TW_CHECK(tw_dynamic_new(arena, formation, durations, targets[edges], model, err));
     model->burn_in = (int64_t)burn_in;
     model->step.coefficients = saved->fit.estimates;
     model->start.coefficients = tw_saved_cross_section(saved);
     TW_CHECK(model->start.coefficients != NULL ? read_effort(result, model, err)
-                                               : damaged(err, "cross_sectional"));
+                                               : tw_fit_damaged(err, "cross_sectional"));
     saved->dynamic = model;
     return TW_OK;
 }

@@ -23,8 +23,7 @@ static tw_status bind_ergm(const tw_request *request, tw_saved_fit *saved, tw_er
     const tw_data *data = NULL;
     tw_view view;
     if (formula == NULL || !(wave >= 1 && wave <= INT32_MAX)) {
-        return tw_fail(err, TW_BAD_INPUT,
-                       "The fit is damaged: it lacks its formula or wave. Fit the model again.");
+        return tw_fit_damaged(err, formula == NULL ? "formula" : "wave");
     }
     TW_CHECK(tw_data_unpack(request->arena, result->data, &data, err));
     if (data->alters != NULL) {
@@ -45,9 +44,7 @@ static tw_status bind_ergm(const tw_request *request, tw_saved_fit *saved, tw_er
     }
     return same
                ? tw_curves_bend(request->arena, saved->model, saved->fit.estimates, saved->fit.estimates, err)
-               : tw_fail(err, TW_BAD_INPUT,
-                         "The fit is damaged: its coefficients, formula and data do not match. Fit the "
-                         "model again.");
+               : tw_saved_fit_mismatch(err);
 }
 
 static tw_status bind_netest(const tw_request *request, tw_saved_fit *saved, tw_error *err)
@@ -76,6 +73,7 @@ static const fit_kind KINDS[] = {
     {"tergm", 0, "a temporal ERGM", bind_ergm},
     {"saom", TW_OR_SAOM, "an actor-oriented model", bind_saom},
     {"netest", TW_OR_NETEST, "a dynamic network", bind_netest},
+    {"meta", TW_OR_META, "the means over groups", NULL},
 };
 
 static bool takes(unsigned needs, const fit_kind *kind)
@@ -102,8 +100,10 @@ static tw_status find_kind(const tw_result *result, unsigned needs, const fit_ki
                             KINDS[k].command);
         }
     }
-    tw_error_append(err, *out != NULL && (*out)->bit == TW_OR_NETEST ? ". Use netdx and netsim on this one."
-                                                                     : ".");
+    const unsigned bit = *out != NULL ? (*out)->bit : 0;
+    tw_error_append(err, bit == TW_OR_NETEST ? ". Use netdx and netsim on this one."
+                         : bit == TW_OR_META ? ". Use table on this one."
+                                             : ".");
     return TW_BAD_INPUT;
 }
 
@@ -113,6 +113,9 @@ static tw_status interpret_file(const tw_request *request, unsigned needs, tw_sa
     const fit_kind *kind = NULL;
     TW_CHECK(find_kind(result, needs, &kind, err));
     saved->kind = kind->bit;
+    if (saved->kind == TW_OR_META) {
+        return tw_saved_meta_read(request->arena, saved, err);
+    }
     TW_CHECK(tw_fit_read(request->arena, result, &saved->fit, err));
     if ((needs & TW_NEEDS_CONVERGED) != 0 && !saved->fit.converged) {
         return tw_fail(

@@ -22,7 +22,8 @@ typedef struct {
     const struct tw_survey *survey;
     const struct tw_saom *saom;
     struct tw_saom_fit *saom_fit;
-    const struct tw_dynamic *dynamic; /* a fit of netest */
+    const struct tw_dynamic *dynamic;   /* a fit of netest */
+    const struct tw_combined *combined; /* a meta-analysis: for each coefficient */
 } tw_saved_fit;
 
 enum {
@@ -33,8 +34,19 @@ enum {
     /* The kinds of fit that a command takes besides ERGMs. Each has a row in saved_fit.c. */
     TW_OR_SAOM = 1 << 8,
     TW_OR_NETEST = 1 << 12,
+    TW_OR_META = 1 << 13,
     TW_NO_ERGM = 1 << 7, /* only those kinds */
 };
+
+static inline tw_status tw_saved_fit_mismatch(tw_error *err)
+{
+    return tw_fail(
+        err, TW_BAD_INPUT,
+        "The fit is damaged: its coefficients, formula and data do not match. Fit the model again.");
+}
+
+/* Sets the fit to the means of a saved meta-analysis. */
+tw_status tw_saved_meta_read(tw_arena *arena, tw_saved_fit *saved, tw_error *err);
 
 /* Errors name the file. Close it, from {0}, whether or not this succeeds. */
 tw_status tw_saved_fit_open(const tw_request *request, const char *path, unsigned needs, tw_saved_fit *out,

@@ -5,10 +5,11 @@
 #include "commands/saved_fit.h"
 #include "infer/verdict.h"
 #include "saom/model.h"
+#include "table/cells.h"
 
 typedef struct {
     size_t count;
-    const char **variables;
+    const char *const *variables;
     const double *estimates, *errors, *t_ratios;
     const double *fixed; /* NULL if none was */
 } rate_rows;
@@ -16,17 +17,13 @@ typedef struct {
 static bool read_rates(const tw_result *result, rate_rows *out)
 {
     const tw_table *table = tw_result_get_table(result, "rates");
-    const tw_column *columns[] = {tw_table_find(table, "variable"), tw_table_find(table, "estimate"),
-                                  tw_table_find(table, "std_error"), tw_table_find(table, "t_ratio")};
-    for (size_t c = 0; c < TW_COUNT(columns); c++) {
-        if (columns[c] == NULL || (columns[c]->type == TW_TEXT) != (c == 0)) {
-            return false;
-        }
+    *out = (rate_rows){table != NULL ? table->rows : 0,     tw_table_texts(table, "variable"),
+                       tw_table_numbers(table, "estimate"), tw_table_numbers(table, "std_error"),
+                       tw_table_numbers(table, "t_ratio"),  tw_table_numbers(table, "fixed")};
+    if (table == NULL || out->variables == NULL || out->estimates == NULL || out->errors == NULL ||
+        out->t_ratios == NULL) {
+        return false;
     }
-    const tw_column *fixed = tw_table_find(table, "fixed");
-    *out = (rate_rows){table->rows,         columns[0]->texts,
-                       columns[1]->numbers, columns[2]->numbers,
-                       columns[3]->numbers, fixed != NULL && fixed->type != TW_TEXT ? fixed->numbers : NULL};
     bool sound = table->rows > 0 && table->rows <= (size_t)TW_MOST_PERIODS * TW_MOST_DEPENDENTS;
     for (size_t r = 0; r < table->rows; r++) {
         sound &= out->variables[r] != NULL && out->estimates[r] >= 0 && out->estimates[r] < INFINITY;
@@ -66,9 +63,9 @@ tw_status tw_saved_fit_with_rates(tw_arena *arena, const tw_saved_fit *saved, tw
         return TW_OK;
     }
     if (!read_rates(saved->result, &rates)) {
-        return tw_fail(err, TW_BAD_INPUT,
-                       "%s: The fit is damaged: its 'rates' are missing or wrong. Fit the model again.",
-                       saved->path);
+        (void)tw_fit_damaged(err, "rates");
+        tw_error_prepend(err, "%s: ", saved->path);
+        return TW_BAD_INPUT;
     }
     TW_CHECK(TW_NEW(arena, names, fit->count + rates.count));
     TW_CHECK(TW_NEW(arena, places, fit->count));

@@ -1,9 +1,7 @@
 #include "commands/shown_fits.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "base/algebra.h"
 #include "report/plots.h"
 
 /* Copies the items that are kept from each of `rows` rows of `count` items. */
@@ -64,6 +62,18 @@ tw_status tw_fit_without_rates(tw_arena *arena, const tw_fit *fit, tw_fit *out)
     return fit->is_rate != NULL ? tw_fit_without(arena, fit, fit->is_rate, out) : TW_OK;
 }
 
+tw_status tw_shown_fit_drop(tw_arena *arena, tw_shown_fits *shown, size_t f, const bool *dropped)
+{
+    tw_model_column *column = &shown->columns[f];
+    if (column->combined != NULL) {
+        tw_combined *kept = NULL;
+        TW_CHECK(TW_NEW(arena, kept, column->fit->count));
+        keep_items(column->combined, sizeof *kept, column->fit->count, 1, dropped, kept);
+        column->combined = kept;
+    }
+    return tw_fit_without(arena, &shown->fits[f], dropped, &shown->fits[f]);
+}
+
 static tw_status label_fits(const tw_request *request, tw_strings names, const char **labels, tw_error *err)
 {
     const size_t count = request->arguments.count;
@@ -109,12 +119,14 @@ tw_status tw_shown_fits_open(const tw_request *request, tw_strings names, bool w
         TW_CHECK(tw_saved_fit_with_rates(arena, saved, &out->whole[f], err));
         TW_CHECK(saved->kind == TW_OR_SAOM ? TW_NEW(arena, out->node_terms[f].hidden, out->whole[f].count)
                                            : TW_OK);
-        TW_CHECK(tw_fit_without(arena, &out->whole[f], out->node_terms[f].hidden, &out->fits[f]));
+        out->fits[f] = out->whole[f];
         out->columns[f] = (tw_model_column){out->labels[f],
                                             &out->fits[f],
                                             {tw_result_get_number(saved->result, "aic"),
                                              tw_result_get_number(saved->result, "bic"), saved->fit.loglik,
-                                             tw_result_get_number(saved->result, "max_convergence")}};
+                                             tw_result_get_number(saved->result, "max_convergence")},
+                                            saved->combined};
+        TW_CHECK(tw_shown_fit_drop(arena, out, f, out->node_terms[f].hidden));
     }
     return TW_OK;
 }
@@ -131,6 +143,11 @@ tw_status tw_shown_fits_plot(tw_arena *arena, const tw_shown_fits *shown, tw_fig
     tw_fit *fits = NULL;
     TW_CHECK(TW_NEW(arena, fits, shown->count));
     for (size_t f = 0; f < shown->count; f++) {
+        if (shown->columns[f].combined != NULL) {
+            return tw_fail(err, TW_BAD_INPUT,
+                           "%s is a meta-analysis. Draw it with `tiewise meta ... --plot FILE`.",
+                           shown->saved[f].path);
+        }
         TW_CHECK(tw_fit_without_rates(arena, &shown->fits[f], &fits[f]));
     }
     return tw_plot_coefficients(figure, fits, shown->labels, shown->count, 0.95, err);
@@ -162,8 +179,7 @@ static tw_status write_coefficients(const tw_shown_fits *shown, const char **lab
             TW_CHECK(tw_printf(&result->arena, &terms[row], "%s", fit->names[k]));
             estimates[row] = fit->estimates[k];
             errors[row] = tw_fit_std_error(fit, k);
-            p[row] =
-                fit->is_rate != NULL && fit->is_rate[k] ? NAN : tw_two_sided_p(estimates[row] / errors[row]);
+            p[row] = tw_model_column_p(&shown->columns[f], k, errors[row]);
         }
     }
     return TW_OK;
@@ -178,7 +194,8 @@ tw_status tw_shown_fits_write(const tw_shown_fits *shown, tw_result *result)
     TW_CHECK(tw_table_copy_texts(table, "fit", shown->labels));
     TW_CHECK(tw_table_add_texts(table, "method", &methods));
     for (size_t f = 0; f < shown->count; f++) {
-        methods[f] = tw_method_name(shown->fits[f].method);
+        methods[f] =
+            shown->columns[f].combined != NULL ? "meta-analysis" : tw_method_name(shown->fits[f].method);
     }
     for (size_t m = 0; m < TW_MEASURE_ROWS; m++) {
         double *values = NULL;

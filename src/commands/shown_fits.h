@@ -40,6 +40,9 @@ tw_status tw_shown_fits_open(const tw_request *request, tw_strings names, bool w
                              unsigned kinds, tw_shown_fits *out, tw_error *err);
 void tw_shown_fits_close(tw_shown_fits *shown);
 
+/* Takes coefficients out of one of `fits`, and of its column. */
+tw_status tw_shown_fit_drop(tw_arena *arena, tw_shown_fits *shown, size_t f, const bool *dropped);
+
 /* Draws the coefficients, but not the basic rates, with 95% intervals. */
 tw_status tw_shown_fits_plot(tw_arena *arena, const tw_shown_fits *shown, tw_figure *figure, tw_error *err);
 

@@ -10,11 +10,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/locate.h"
 #include "commands/part_files.h"
 #include "io/cell.h"
 #include "io/file.h"
 #include "io/held.h"
-#include "io/locate.h"
 #include "report/text.h"
 
 #define SUBMITTED "Submitted the array and its merge: "

@@ -180,7 +180,5 @@ tw_status tw_survey_fit_bind(const tw_request *request, const tw_data *data, tw_
     TW_CHECK(fingerprint(request->arena, saved->survey, &print));
     return saved->model->count == saved->fit.count && recorded != NULL && strcmp(recorded, print) == 0
                ? TW_OK
-               : tw_fail(err, TW_BAD_INPUT,
-                         "The fit is damaged: its coefficients, formula and data do not match. Fit the model "
-                         "again.");
+               : tw_saved_fit_mismatch(err);
 }

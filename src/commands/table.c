@@ -4,6 +4,7 @@
 
 #include "base/index.h"
 #include "commands/shown_fits.h"
+#include "io/cell.h"
 
 typedef struct {
     int format;
@@ -40,9 +41,10 @@ static tw_status choose_format(const tw_request *request, tw_table_format *out, 
                    {".md", TW_TABLE_MARKDOWN}, {".rtf", TW_TABLE_WORD},  {".doc", TW_TABLE_WORD}};
     const char *ending = request->out != NULL ? strrchr(request->out, '.') : NULL;
     *out = (tw_table_format)((const table_options *)request->options)->format;
-    if (ending != NULL && (strcasecmp(ending, ".docx") == 0 || strcasecmp(ending, ".pdf") == 0)) {
+    if (ending != NULL && tw_is_one_of(ending, ".docx .pdf .odt .xlsx ")) {
         return tw_fail(err, TW_BAD_INPUT,
-                       "A table cannot be saved as %s. For Word, end '%s' in .rtf; for LaTeX, in .tex.",
+                       "A table cannot be saved as %s. For Word, end '%s' in .rtf; for LaTeX, in .tex. For a "
+                       "spreadsheet, save what --csv coefficients prints.",
                        ending, request->out);
     }
     for (size_t k = 0; ending != NULL && k < TW_COUNT(endings); k++) {
@@ -157,9 +159,10 @@ static tw_status read_edits(const tw_request *request, const tw_shown_fits *show
     return TW_OK;
 }
 
-static tw_status apply_edits(tw_arena *arena, const edits *changes, const char *label, tw_fit *fit,
+static tw_status apply_edits(tw_arena *arena, const edits *changes, tw_shown_fits *shown, size_t f,
                              tw_error *err)
 {
+    tw_fit *fit = &shown->fits[f];
     bool *dropped = NULL;
     const char **names = NULL;
     tw_index used = {.arena = arena};
@@ -174,11 +177,11 @@ static tw_status apply_edits(tw_arena *arena, const edits *changes, const char *
         TW_CHECK(dropped[k] ? TW_OK : tw_index_add(&used, names[k], strlen(names[k]), &number));
         if (!dropped[k] && number < before) {
             return tw_fail(err, TW_BAD_INPUT, "--rename leaves two coefficients of %s with the name '%s'.",
-                           label, names[k]);
+                           shown->labels[f], names[k]);
         }
     }
     fit->names = names;
-    return tw_fit_without(arena, fit, dropped, fit);
+    return tw_shown_fit_drop(arena, shown, f, dropped);
 }
 
 static void warn_of_offsets(const tw_request *request, const tw_shown_fits *shown)
@@ -206,15 +209,19 @@ static tw_status tabulate(const tw_request *request, tw_shown_fits *shown, tw_re
     edits changes = {.names = {.arena = request->arena}};
     TW_CHECK(choose_format(request, &format, err));
     TW_CHECK(read_thresholds(given->stars, &table, err));
-    TW_CHECK(
-        tw_shown_fits_open(request, given->names, given->node_terms, TW_OR_SAOM | TW_OR_NETEST, shown, err));
+    TW_CHECK(tw_shown_fits_open(request, given->names, given->node_terms,
+                                TW_OR_SAOM | TW_OR_NETEST | TW_OR_META, shown, err));
     TW_CHECK(read_edits(request, shown, &changes, err));
     size_t left = 0;
     for (size_t f = 0; f < shown->count; f++) {
-        TW_CHECK(apply_edits(request->arena, &changes, shown->labels[f], &shown->fits[f], err));
+        TW_CHECK(apply_edits(request->arena, &changes, shown, f, err));
         TW_CHECK(given->no_rates ? tw_fit_without_rates(request->arena, &shown->fits[f], &shown->fits[f])
                                  : TW_OK);
         left += shown->fits[f].count;
+        for (size_t k = 0; shown->columns[f].combined != NULL && k < shown->saved[f].result->note_count;
+             k++) {
+            tw_run_message(request->run, "%s: %s", shown->saved[f].path, shown->saved[f].result->notes[k]);
+        }
         table.note =
             shown->node_terms[f].hidden_count > 0 ? "Terms of single nodes are not shown." : table.note;
     }
@@ -255,8 +262,7 @@ const tw_command tw_table_command = {
     .most_arguments = TW_MOST_SHOWN_FITS,
     .summary = "Set fits side by side in a table for a paper.",
     .doc = "Estimates with standard errors and stars, then AIC, BIC and log-likelihood, or the overall "
-           "convergence ratio. Text, LaTeX and HTML "
-           "are "
+           "convergence ratio. A saved result of meta gives its means. Text, LaTeX and HTML are "
            "laid out as by R's texreg. The Word form is an RTF file, from which the table pastes as a table. "
            "--out saves the table itself. It holds no node-level data.\n"
            "The result has the value text, and the tables fits and coefficients at full precision.",

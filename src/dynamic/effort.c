@@ -4,6 +4,7 @@
  * sweep. */
 #include "dynamic/effort.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <stdlib.h>
 
 #include "dynamic/formation.h"
@@ -161,13 +162,6 @@ static tw_status run_pilot(pilot *self, int horizon, double ties, int fewest_ste
     return TW_OK;
 }
 
-static int by_size(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* The multiple of one channel's rate that covers its ties. `offers` is how many it makes for each new tie at
  * a multiple of 1. NaN if it has no ties. */
 static double covering_multiple(pilot *self, bool closing, double offers)
@@ -182,7 +176,7 @@ static double covering_multiple(pilot *self, bool closing, double offers)
     if (count == 0) {
         return NAN;
     }
-    qsort(self->needs, count, sizeof *self->needs, by_size);
+    gsl_sort(self->needs, 1, count);
     const double wanted = self->needs[(size_t)(COVERED * (double)count)];
     const double least = fmin(self->needs[count / 2], MOST_OFFERS / offers);
     return fmax(fmin(wanted, fmax(CHEAP_OFFERS / offers, least)), 0.01 / offers);

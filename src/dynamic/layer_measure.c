@@ -1,6 +1,6 @@
 /* The formation statistics of a layer, among the people who are in it now. */
 #include "dynamic/layer_state.h"
-#include "ergm/terms/degree.h"
+#include "ergm/degree_sum.h"
 
 /* What is not a sum over people, as the pairs without a shared partner, is left as it was for those fitted.
  */

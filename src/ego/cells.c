@@ -1,8 +1,11 @@
 #include "ego/cells.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "base/index.h"
 #include "ego/term_attributes.h"
-#include "ergm/terms/degree.h"
+#include "ergm/degree_sum.h"
 
 /* A curve such as gwdegree's bends at every degree; past this many it is left unchecked. */
 enum { MOST_BENDS = 30, MOST_NAMED_DEGREES = TW_MOST_DEGREE_CELLS / TW_MOST_CLASSES };

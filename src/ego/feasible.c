@@ -1,7 +1,11 @@
 #include "ego/feasible.h"
 
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
 #include "ego/cells.h"
-#include "ergm/terms/degree.h"
+#include "ergm/degree_sum.h"
 
 enum { MOST_BLAMED = 6 };
 

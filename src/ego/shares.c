@@ -1,12 +1,16 @@
 /* Builds each term for the egos and alters, and refuses those that they cannot report. */
 #include "ego/shares.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "base/index.h"
+#include "base/text.h"
 #include "ego/people.h"
 #include "ego/term_attributes.h"
 #include "ergm/classes.h"
+#include "ergm/degree_sum.h"
 #include "ergm/estimate.h"
-#include "ergm/terms/degree.h"
 
 enum { KINDS_COMPARED = 300 };
 

@@ -1,6 +1,8 @@
 /* Adds up each ego's shares from the ties that it reports. */
+#include <string.h>
+
 #include "ego/shares.h"
-#include "ergm/terms/degree.h"
+#include "ergm/degree_sum.h"
 
 enum { REPORTS_A_POLL = 4096 };
 

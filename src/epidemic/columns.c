@@ -1,4 +1,5 @@
 #include "epidemic/columns.h"
+#include "table/cells.h"
 
 #include <string.h>
 
@@ -49,21 +50,6 @@ static tw_status encode_readings(const tw_world *world, const tw_epi_variable *v
     return TW_OK;
 }
 
-typedef struct {
-    const void *bytes;
-    size_t length;
-} key;
-
-/* `number` is room for the key of a number, without the sign of a zero. */
-static key key_of(const tw_column *column, size_t row, double *number)
-{
-    if (column->type == TW_TEXT) {
-        return (key){column->texts[row], strlen(column->texts[row])};
-    }
-    *number = column->numbers[row] + 0.0;
-    return (key){number, sizeof *number};
-}
-
 static tw_status take_levels(tw_world *world, size_t variable, const tw_index *levels)
 {
     tw_epi_variable *own = &world->model->variables[variable];
@@ -84,7 +70,7 @@ static tw_status encode_levels(tw_world *world, size_t variable, const tw_column
     double number = 0;
     size_t level = 0;
     for (size_t k = 0; k < own->levels.count; k++) {
-        const key one = key_of(&known, k, &number);
+        const tw_cell_key one = tw_key_of_cell(&known, k, &number);
         TW_CHECK(tw_index_add(levels, one.bytes, one.length, &level));
     }
     for (size_t row = 0; row < rows; row++) {
@@ -93,7 +79,7 @@ static tw_status encode_levels(tw_world *world, size_t variable, const tw_column
             codes[row] = -1;
             continue;
         }
-        const key one = key_of(column, row, &number);
+        const tw_cell_key one = tw_key_of_cell(column, row, &number);
         TW_CHECK(tw_index_add(levels, one.bytes, one.length, &level));
         TW_CHECK(level < own->levels.count || grows ? TW_OK : refuse(own, column, row, err));
         codes[row] = (int32_t)level;

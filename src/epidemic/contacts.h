@@ -3,8 +3,9 @@
 #define TW_EPIDEMIC_CONTACTS_H
 
 #include "dynamic/layer.h"
+#include "epidemic/disease.h"
 
-enum { TW_MOST_LAYERS = 64, TW_MOST_STEPS = 10000000 };
+enum { TW_MOST_LAYERS = 64 };
 
 /* Ties in order of the time at which they change. */
 typedef struct {

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { TW_MOST_STEPS = 10000000 };
+
 typedef struct tw_clause tw_clause;
 
 /* "name: text", or "name:" with parts under it. An item of a plain list has only its name. An absent clause

@@ -35,7 +35,8 @@ static const struct {
     {tildes, "This is a typeset tilde. Retype it as a plain ~."},
 };
 
-size_t tw_blank_length(const char *text)
+/* The bytes of white space and comments that the text starts with. */
+static size_t blank_length(const char *text)
 {
     size_t length = 0;
     for (size_t step = 1; step > 0; length += step) {
@@ -149,7 +150,7 @@ static tw_status read_symbol(tw_token *token, tw_error *err)
 
 tw_status tw_next_token(tw_arena *arena, const char *source, size_t place, tw_token *out, tw_error *err)
 {
-    place += tw_blank_length(source + place);
+    place += blank_length(source + place);
     const char *start = source + place;
     *out = (tw_token){.kind = TW_TOKEN_END, .text = "", .span = {source, place, place}};
     if (*start == '\0') {

@@ -13,9 +13,6 @@ typedef struct {
     tw_span span;
 } tw_token;
 
-/* The bytes of white space and comments that the text starts with. */
-size_t tw_blank_length(const char *text);
-
 /* The first token at or after a place in the source. */
 tw_status tw_next_token(tw_arena *arena, const char *source, size_t place, tw_token *out, tw_error *err);
 

@@ -1,4 +1,5 @@
 /* Functions of numbers: place by place, and summaries. */
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,16 +76,9 @@ static double deviation_of(sample x)
     return x.count > 1 ? sqrt(squares / (double)(x.count - 1)) : NAN;
 }
 
-static int by_size(const void *left, const void *right)
-{
-    const double x = *(const double *)left;
-    const double y = *(const double *)right;
-    return (x > y) - (x < y);
-}
-
 static double median_of(sample x)
 {
-    qsort(x.items, x.count, sizeof *x.items, by_size);
+    gsl_sort(x.items, 1, x.count);
     return x.count > 0 ? (x.items[(x.count - 1) / 2] + x.items[x.count / 2]) / 2 : NAN;
 }
 

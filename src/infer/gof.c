@@ -2,6 +2,7 @@
 
 #include "data/joint_measures.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -93,13 +94,6 @@ static tw_status span_matched(tw_arena *arena, const tw_fit *fit, const tw_repli
     return TW_OK;
 }
 
-static int compare_numbers(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* Interpolates, as R does by default. */
 static double quantile(const double *sorted, size_t count, double probability)
 {
@@ -113,7 +107,7 @@ static void summarise(double *column, size_t draws, double *figures)
 {
     const double observed = column[0];
     double *values = column + 1;
-    qsort(values, draws, sizeof *values, compare_numbers);
+    gsl_sort(values, 1, draws);
     /* Sums of weights differ in their last digits with the order of the ties. */
     const double slack = fmin(SAME_VALUE * fmax(fabs(values[0]), fabs(values[draws - 1])), 0.5);
     double sum = 0;

@@ -20,7 +20,7 @@ typedef struct {
 } tw_gof_statistic;
 
 /* All but the first are of the draws. */
-typedef enum {
+enum {
     TW_BIN_OBSERVED,
     TW_BIN_MIN,
     TW_BIN_MEAN,
@@ -33,7 +33,7 @@ typedef enum {
     TW_BIN_UPPER, /* 97.5% */
     TW_BIN_FITTED,
     TW_BIN_FIGURES
-} tw_bin_figure;
+};
 
 /* One statistic under one fit. A bin is fitted if it is a linear function of statistics that the estimates
  * match, and the statistic is if all its bins that vary are. */

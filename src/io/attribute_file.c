@@ -4,7 +4,8 @@
 
 #include "io/sheet_column.h"
 
-bool tw_attributes_have_header(const tw_sheet *sheet)
+/* Whether the first row is all names, none of which comes again below it. */
+static bool attributes_have_header(const tw_sheet *sheet)
 {
     bool header = true;
     for (size_t c = 0; header && c < sheet->width; c++) {
@@ -82,7 +83,7 @@ tw_status tw_attribute_file_read(tw_arena *arena, const tw_manifest_item *file, 
     const char *path = file->list.items[0];
     TW_TRY(tw_sheet_read(&scratch, path, TW_SEVERAL_COLUMNS, run, &sheet, err));
     TW_TRY(tw_sheet_check_size(&sheet, err));
-    const bool header = tw_sheet_is_headed(&sheet) || tw_attributes_have_header(&sheet);
+    const bool header = tw_sheet_is_headed(&sheet) || attributes_have_header(&sheet);
     TW_TRY(roster->table == NULL ? number_nodes(arena, path, sheet.count - header, roster) : TW_OK);
     TW_TRY(check_shape(&sheet, header, roster, err));
     TW_TRY(name_columns(&scratch, &sheet, header, file->name, roster->table, &names, err));

@@ -4,9 +4,6 @@
 
 #include "io/roster.h"
 
-/* Whether the first row is all names, none of which comes again below it. */
-bool tw_attributes_have_header(const tw_sheet *sheet);
-
 /* Adds the file's columns to the roster's table; a roster without one gets the nodes 1, 2... Without a
  * header, the columns are called after the item: alcohol, or alcohol1, alcohol2... */
 tw_status tw_attribute_file_read(tw_arena *arena, const tw_manifest_item *file, const tw_roster_rules *rules,

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/locate.h"
 #include "base/text.h"
 #include "io/file.h"
-#include "io/locate.h"
 
 static int by_name(const void *left, const void *right)
 {

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/index.h"
-#include "epidemic/contacts.h"
 #include "io/cell.h"
 #include "io/records.h"
 #include "io/sheet_column.h"

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <string.h>
 
-#include "io/locate.h"
+#include "base/locate.h"
 #include "io/text_file.h"
 
 enum { ELEMENTS_A_POLL = 1 << 12 };

@@ -4,8 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "io/file.h"
-#include "io/locate.h"
+#include "base/locate.h"
 #include "report/canvas.h"
 
 /* cairo's images end at 32,767 pixels a side. */
@@ -91,18 +90,4 @@ tw_status tw_figure_encode(const tw_figure *figure, const char *path, tw_text *o
     TW_CHECK(load_renderer(&render, err));
     const char *problem = render(picture, format, collect, out);
     return problem == NULL ? TW_OK : tw_fail(err, TW_FAILED, "Cannot draw '%s': %s.", path, problem);
-}
-
-tw_status tw_figure_save(const tw_figure *figure, const char *path, tw_error *err)
-{
-    tw_status status = TW_OK;
-    tw_arena arena = {0};
-    tw_text file = {.arena = &arena};
-    const char *bytes = NULL;
-    TW_TRY(tw_figure_encode(figure, path, &file, err));
-    TW_TRY(tw_text_finish(&file, &bytes));
-    status = tw_file_write(path, bytes, file.length, err);
-done:
-    tw_arena_free(&arena);
-    return status;
 }

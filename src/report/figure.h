@@ -13,10 +13,8 @@ void tw_figure_free(tw_figure *figure);
  * a module that is not installed. Call it before the work that the figure shows. */
 tw_status tw_figure_check_path(const char *path, tw_error *err);
 
-/* Atomic, in the format that the name's ending says. A figure with nothing drawn on it is TW_BAD_INPUT. */
-tw_status tw_figure_save(const tw_figure *figure, const char *path, tw_error *err);
-
-/* Appends what that file would hold. */
+/* Appends a file in the format that the name's ending says. A figure with nothing drawn on it is
+ * TW_BAD_INPUT. */
 tw_status tw_figure_encode(const tw_figure *figure, const char *path, tw_text *out, tw_error *err);
 
 /* Appends one <svg> element, which is a whole file and can also stand inside HTML. */

@@ -13,7 +13,8 @@ typedef struct {
     size_t count;
 } remark;
 
-tw_status tw_show_by_groups(tw_text *out, const tw_table *table, const char *column, size_t groups)
+/* Each distinct text of the column once, after a gap, with the groups that it is about. */
+static tw_status show_by_groups(tw_text *out, const tw_table *table, const char *column, size_t groups)
 {
     const char *const *names = tw_table_find(table, "group")->texts;
     const char *const *texts = tw_table_find(table, column)->texts;
@@ -49,9 +50,8 @@ tw_status tw_show_by_groups(tw_text *out, const tw_table *table, const char *col
 tw_status tw_show_group_notes(tw_text *out, const tw_result *result)
 {
     const tw_table *notes = tw_result_get_table(result, "group_notes");
-    return notes->rows > 0
-               ? tw_show_by_groups(out, notes, "note", tw_result_get_table(result, "groups")->rows)
-               : TW_OK;
+    return notes->rows > 0 ? show_by_groups(out, notes, "note", tw_result_get_table(result, "groups")->rows)
+                           : TW_OK;
 }
 
 tw_status tw_show_each(tw_arena *arena, const tw_result *result, const char **text)
@@ -86,7 +86,7 @@ tw_status tw_show_each(tw_arena *arena, const tw_result *result, const char **te
     if (fitted < (double)groups->rows) {
         tw_show_gap(&out);
         tw_show_paragraph(&out, "NO ESTIMATES for %.0f of the groups.", (double)groups->rows - fitted);
-        TW_CHECK(tw_show_by_groups(&out, groups, "reason", groups->rows));
+        TW_CHECK(show_by_groups(&out, groups, "reason", groups->rows));
     }
     tw_show_notes(&out, result);
     return tw_text_finish(&out, text);

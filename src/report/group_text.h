@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "table/result.h"
 
-/* Each distinct text of the column once, after a gap, with the groups that it is about. */
-tw_status tw_show_by_groups(tw_text *out, const tw_table *table, const char *column, size_t groups);
 tw_status tw_show_group_notes(tw_text *out, const tw_result *result);
 
 /* The result of a fitting command with --each. */

@@ -18,12 +18,21 @@ typedef enum {
 
 enum { TW_MOST_THRESHOLDS = 4, TW_MEASURE_ROWS = 4 };
 
+/* What a meta-analysis has for a coefficient, beside its mean and error. */
+typedef struct tw_combined {
+    double p, between_sd, groups;
+} tw_combined;
+
 typedef struct {
     const char *label;
     const tw_fit *fit; /* its names are distinct; those of one name in different fits share a row */
     /* AIC, BIC, log-likelihood and overall convergence ratio; NaN if there is none. */
     double measures[TW_MEASURE_ROWS];
+    const tw_combined *combined; /* for each coefficient of a meta-analysis; else NULL */
 } tw_model_column;
+
+/* Two-sided; NaN for a basic rate, which cannot be 0. */
+double tw_model_column_p(const tw_model_column *column, size_t k, double std_error);
 
 typedef struct {
     const tw_model_column *columns;

@@ -19,7 +19,6 @@ typedef struct {
 
 typedef struct {
     const tw_saom *model;
-    const tw_saom_fit *fit;
     const tw_gof_statistic *statistics;
     const tw_gof_source *sources;
     size_t count;
@@ -174,7 +173,7 @@ tw_status tw_saom_gof(tw_arena *arena, const tw_saom *model, const tw_saom_fit *
     tw_span matched = {0};
     const size_t columns = model->count + model->panel.period_count * model->panel.dependents;
     const size_t runs = draws > columns + TW_SPARE_NETWORKS ? draws : columns + TW_SPARE_NETWORKS;
-    job self = {model, fit, statistics, sources, count, run, .networks = runs + 1};
+    job self = {model, statistics, sources, count, run, .networks = runs + 1};
     const tw_replica_request request = {fit->effects.estimates, fit->rates,      fit->conditional, runs,
                                         .visit = count_period,  .context = &self};
     TW_TRY(prepare(&scratch, &self, columns));

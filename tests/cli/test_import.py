@@ -112,12 +112,13 @@ CLEAN = "id,friend1,friend2 / Ann Lee,Bo Ng,Cy Roy / Bo Ng,Ann Lee, / Cy Roy,, /
 @pytest.mark.parametrize(
     "typed",
     [
-        "Name,1st choice,2nd choice / Ann Lee,Bo Ng,Cy Roy / Bo Ng,Ann Lee,- / Cy Roy,none,- / Di Fox,Cy Roy,-",
+        "Name,1st choice,2nd choice / Ann Lee,Bo Ng,Cy Roy / Bo Ng,Ann Lee,- / Cy Roy,none,- / "
+        "Di Fox,Cy Roy,-",
         "Name,Friend 1,Friend 2 / Ann Lee,bo ng,Cy  Roy / Bo Ng,Ann Lee, / Cy Roy,, / Di Fox,CY ROY,",
-        "Time,Your name,Friend #1,Friend #2 / 9:01,Ann Lee,Bo Ng,Cy Roy / 9:02,Bo Ng,Ann Lee, / 9:04,Cy Roy,, / "
-        "9:07,Di Fox,Cy Roy,",
-        'Time,Name,Who are your friends? / 9:01,Ann Lee,"Bo Ng, Cy Roy" / 9:02,Bo Ng,Ann Lee / 9:04,Cy Roy, / '
-        "9:07,Di Fox,Cy Roy;",
+        "Time,Your name,Friend #1,Friend #2 / 9:01,Ann Lee,Bo Ng,Cy Roy / 9:02,Bo Ng,Ann Lee, / "
+        "9:04,Cy Roy,, / 9:07,Di Fox,Cy Roy,",
+        'Time,Name,Who are your friends? / 9:01,Ann Lee,"Bo Ng, Cy Roy" / 9:02,Bo Ng,Ann Lee / '
+        "9:04,Cy Roy, / 9:07,Di Fox,Cy Roy;",
     ],
     ids=["ordinals and dashes", "case and spacing", "a form", "lists in a cell"],
 )

@@ -145,3 +145,20 @@ def test_files_and_json(run):
     labels = svg_texts(run.folder / "table.svg")
     assert {"Wealth", "Model 2"} <= set(labels)
     assert "edges" not in labels
+
+
+def test_a_meta_analysis_is_a_column_with_its_own_tests_and_spreads(tiewise):
+    estimates = {"a": [5, 6, 4], "b": [0.4, 1.0, 0.7], "sender2": [1, 2, 3]}
+    rows = [
+        f"g{g},{term},{value},0.1" for term, values in estimates.items() for g, value in enumerate(values)
+    ]
+    (tiewise.folder / "groups.csv").write_text("\n".join(["group,term,estimate,std_error", *rows]))
+    meta = tiewise.json("meta", "groups.csv", "--out", "meta.json")["tables"]["meta"]
+    found = tiewise.json("table", "meta.json", "--omit", "a", "--rename", "b=B")
+    assert found["tables"]["coefficients"]["p"] == [meta["p"][1]]
+    lines = [" ".join(line.split()) for line in found["values"]["text"].splitlines()]
+    # The mean is four standard errors from 0, which on two degrees of freedom earns no star.
+    assert {"B 0.70", "(0.17)", "SD between groups: B 0.28", "Groups 3"} <= set(lines)
+    assert "meta ... --plot" in tiewise.error("table", "meta.json", "--plot", "m.svg")
+    assert "Use table" in tiewise.error("gof", "meta.json")
+    assert "No such file" in tiewise.error("meta", "absent.json")

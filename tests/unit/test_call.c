@@ -5,29 +5,14 @@
 #include <string.h>
 #include <tiewise/tiewise.h>
 
+#include "calls.h"
+
 static tw_call *mesa_call(const char *command, const char *formula)
 {
     tw_call *call = tw_call_new(command);
     tw_call_add_argument(call, "faux.mesa.high");
     tw_call_add_argument(call, formula);
     return call;
-}
-
-static tw_result *run_and_free(tw_call *call)
-{
-    tw_result *result = NULL;
-    cr_assert_eq(tw_call_run(call, &result), TW_OK, "%s", tw_call_error(call));
-    tw_call_free(call);
-    return result;
-}
-
-static void expect_failure(tw_call *call, tw_status status, const char *part_of_message)
-{
-    tw_result *result = NULL;
-    cr_expect_eq(tw_call_run(call, &result), status);
-    cr_expect_null(result);
-    cr_expect_not_null(strstr(tw_call_error(call), part_of_message), "%s", tw_call_error(call));
-    tw_call_free(call);
 }
 
 Test(call, a_result_outlives_its_call_and_can_be_walked)

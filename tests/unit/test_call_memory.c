@@ -4,6 +4,8 @@
 #include <string.h>
 #include <tiewise/tiewise.h>
 
+#include "calls.h"
+
 static const char *const IDS[] = {"ann", "bo", "NA", "total"};
 static const char *const CODES[] = {"007", "7", "NA", "007"};
 static const double DRINKS[] = {1, 2, NAN, 3};
@@ -17,20 +19,9 @@ static const int32_t FROM[] = {3, 0, 1, 2};
 static const int32_t TO[] = {0, 1, 2, 0};
 static const double VALUES[] = {1, 1, 1, NAN};
 
-static tw_result *run_and_free(tw_call *call)
-{
-    tw_result *result = NULL;
-    cr_assert_eq(tw_call_run(call, &result), TW_OK, "%s", tw_call_error(call));
-    tw_call_free(call);
-    return result;
-}
-
 static void expect_refusal(tw_call *call, const char *part_of_message)
 {
-    tw_result *result = NULL;
-    cr_expect_eq(tw_call_run(call, &result), TW_BAD_INPUT);
-    cr_expect_not_null(strstr(tw_call_error(call), part_of_message), "%s", tw_call_error(call));
-    tw_call_free(call);
+    expect_failure(call, TW_BAD_INPUT, part_of_message);
 }
 
 static tw_call *study(const char *manifest)

@@ -157,14 +157,6 @@ static tw_status add_mapped(tw_build *build, mapped_curve *self, tw_terms *out)
     return tw_terms_add(build->scope, build->call, &rest, out);
 }
 
-static tw_status add_as_they_are(tw_build *build, tw_terms inner, tw_terms *out)
-{
-    for (size_t t = 0; t < inner.count; t++) {
-        TW_CHECK(tw_terms_add(build->scope, build->call, &inner.items[t], out));
-    }
-    return TW_OK;
-}
-
 static tw_status expand(tw_build *build, tw_terms *out)
 {
     tw_terms inner = {0};
@@ -178,7 +170,7 @@ static tw_status expand(tw_build *build, tw_terms *out)
         }
     }
     if (!build->scope->parametric) {
-        return add_as_they_are(build, inner, out);
+        return tw_add_unchanged(build, inner, out);
     }
     if (inner.statistics > MOST_INNER_STATISTICS) {
         return tw_refuse(build, "formula", "It can hold at most %d statistics.", MOST_INNER_STATISTICS);

@@ -54,6 +54,14 @@ tw_status tw_operator_reword(tw_build *build, const char *prefix, const char *be
     return TW_OK;
 }
 
+tw_status tw_add_unchanged(tw_build *build, tw_terms terms, tw_terms *out)
+{
+    for (size_t t = 0; t < terms.count; t++) {
+        TW_CHECK(tw_terms_add(build->scope, build->call, &terms.items[t], out));
+    }
+    return TW_OK;
+}
+
 tw_status tw_refuse_curved(tw_build *build, const tw_term *term)
 {
     return term->curved ? tw_refuse(build, NULL, "%.200s is curved. In here it needs a decay and fixed=TRUE.",

@@ -18,6 +18,8 @@ const char *tw_operator_source(tw_build *build, const char *terms);
 tw_status tw_operator_reword(tw_build *build, const char *prefix, const char *before, const char *after,
                              tw_term *term);
 
+tw_status tw_add_unchanged(tw_build *build, tw_terms terms, tw_terms *out);
+
 /* For an operator that mixes statistics, which then have no coefficients of their own. */
 tw_status tw_refuse_curved(tw_build *build, const tw_term *term);
 

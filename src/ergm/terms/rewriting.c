@@ -1,14 +1,6 @@
 /* Operators that leave statistics as they are: they name, repeat or fix terms. */
 #include "ergm/terms/operator.h"
 
-static tw_status add_all(tw_build *build, tw_terms terms, tw_terms *out)
-{
-    for (size_t t = 0; t < terms.count; t++) {
-        TW_CHECK(tw_terms_add(build->scope, build->call, &terms.items[t], out));
-    }
-    return TW_OK;
-}
-
 /* Label */
 
 enum { WRAP, PREPEND, APPEND, REPLACE };
@@ -80,7 +72,7 @@ static tw_status expand_label(tw_build *build, tw_terms *out)
                                : position == APPEND  ? tw_words(build, "%s%s", name, label)
                                                      : label;
     }
-    return add_all(build, inner, out);
+    return tw_add_unchanged(build, inner, out);
 }
 
 /* Offset */
@@ -114,7 +106,7 @@ static tw_status expand_identity(tw_build *build, tw_terms *out)
     if (!tw_value_is_text(&value)) {
         tw_terms inner = {0};
         TW_CHECK(tw_arg_terms(build, "formula", build->view, &inner));
-        return add_all(build, inner, out);
+        return tw_add_unchanged(build, inner, out);
     }
     tw_text text = {.arena = build->arena};
     const tw_expr *formula = NULL;

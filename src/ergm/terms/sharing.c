@@ -1,4 +1,5 @@
 #include "ergm/terms/sharing.h"
+#include "table/cells.h"
 
 typedef struct tw_shared_item {
     const void *memo;
@@ -45,18 +46,11 @@ static tw_status find_levels(tw_arena *arena, const tw_column *column, size_t ro
     return TW_OK;
 }
 
-typedef struct {
-    const void *bytes;
-    size_t length;
-} level_key;
-
-static level_key key_of(const tw_levels *levels, size_t level, double *room)
+static tw_cell_key key_of(const tw_levels *levels, size_t level, double *room)
 {
-    if (levels->values == NULL) {
-        return (level_key){levels->labels[level], strlen(levels->labels[level])};
-    }
-    *room = levels->values[level] + 0.0; /* never -0 */
-    return (level_key){room, sizeof *room};
+    const tw_column column = {NULL, levels->values == NULL ? TW_TEXT : TW_REAL, levels->values,
+                              levels->labels};
+    return tw_key_of_cell(&column, level, room);
 }
 
 tw_status tw_sharing_end_round(tw_sharing *self)
@@ -67,7 +61,7 @@ tw_status tw_sharing_end_round(tw_sharing *self)
         shared->labels = (tw_index){.arena = self->arena};
         for (size_t level = 0, number = 0; level < shared->levels.count; level++) {
             double room = 0;
-            const level_key key = key_of(&shared->levels, level, &room);
+            const tw_cell_key key = key_of(&shared->levels, level, &room);
             TW_CHECK(tw_index_add(&shared->labels, key.bytes, key.length, &number));
         }
     }
@@ -111,7 +105,7 @@ tw_status tw_build_levels(tw_build *build, const char *name, const tw_column *co
     TW_CHECK(TW_NEW(build->arena, places, levels->count));
     for (size_t level = 0; known && level < levels->count; level++) {
         double room = 0;
-        const level_key key = key_of(levels, level, &room);
+        const tw_cell_key key = key_of(levels, level, &room);
         places[level] = tw_index_find(&shared->labels, key.bytes, key.length);
         known = places[level] != TW_NOT_FOUND;
     }

@@ -3,7 +3,7 @@
 #define TW_ERGM_TERMS_TYPE_H
 
 #include "base/text.h"
-#include "ergm/term.h"
+#include "ergm/degree_sum.h"
 
 enum { TW_MOST_ARGUMENTS = 8 };
 
@@ -23,9 +23,6 @@ enum {
     TW_ANY_NETWORK = TW_ONE_MODE | TW_TWO_MODE,
     TW_SEVERAL = 8, /* of any one kind, as the parts of a joint model */
 };
-
-/* The ends of a tie that a term looks at. The tail is the sender, or the node of the first mode. */
-typedef enum { TW_BOTH_ENDS, TW_TAIL, TW_HEAD } tw_ends;
 
 typedef struct tw_build tw_build;
 

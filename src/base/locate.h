@@ -1,6 +1,6 @@
 /* Files that are installed with the library, wherever that is. */
-#ifndef TW_IO_LOCATE_H
-#define TW_IO_LOCATE_H
+#ifndef TW_BASE_LOCATE_H
+#define TW_BASE_LOCATE_H
 
 #include "base/arena.h"
 

@@ -1,11 +1,11 @@
-#include "io/locate.h"
+#include "base/locate.h"
 
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/file.h"
+#include "base/text.h"
 
 tw_status tw_locate(tw_arena *arena, const char *relative, const char **out, tw_error *err)
 {
@@ -19,7 +19,8 @@ tw_status tw_locate(tw_arena *arena, const char *relative, const char **out, tw_
         return tw_fail(err, TW_FAILED, "Cannot tell where tiewise is installed, so cannot find '%s'.",
                        relative);
     }
-    return tw_path_beside(arena, path, relative, out);
+    const int folder_length = relative[0] == '/' ? 0 : (int)(strrchr(path, '/') + 1 - path);
+    return tw_printf(arena, out, "%.*s%s", folder_length, path, relative);
 }
 
 tw_status tw_load_function(const char *module, const char *name, void *pointer_address, tw_error *err)
