@@ -60,7 +60,7 @@ static const struct {
     {TW_FITS,
      TW_GROUP_RUN,
      {SHARED(checkpoint_every), .type = TW_OPTION_REAL, .value = "SECONDS", .initial = "5", .most = 1e9,
-      .doc = "How often that progress is saved."}},
+      .doc = "How often that progress is saved, unless the disk is too slow for that."}},
     {TW_TAKES_SHARD,
      TW_GROUP_RUN,
      {SHARED(shard), .type = TW_OPTION_STRING, .value = "I/N",

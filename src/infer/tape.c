@@ -160,8 +160,7 @@ static tw_status save_all(tw_recorder *self, tw_error *err)
     TW_CHECK(self->shelf->save_coefficients(self->shelf, self->coefficients, err));
     self->announced = true;
     const double now = tw_seconds();
-    self->due =
-        self->shelf->every > 0 ? now + fmax(self->shelf->every, WORK_FOR_A_SAVING * (now - start)) : 0;
+    self->due = now + fmax(self->shelf->every, WORK_FOR_A_SAVING * (now - start));
     return TW_OK;
 }
 
