@@ -1,4 +1,4 @@
-/* Tapered ERGMs (Fellows and Handcock 2017; Blackburn and Handcock 2023). The log-weight of a network loses
+/* Tapered ERGMs (Fellows and Handcock 2017; Blackburn and Handcock 2022). The log-weight of a network loses
  * the sum of penalty * (statistic - centre)^2, which is an offset after the statistics that it tapers. */
 #ifndef TW_ERGM_TAPER_H
 #define TW_ERGM_TAPER_H

@@ -36,6 +36,7 @@ def run_script(tiewise, script):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if script_of(page)], ids=lambda page: page.name)
 def test_the_commands_of_a_page_run_in_order(tiewise, page):
+    (tiewise.folder / "examples").symlink_to(ROOT / "examples")
     run_script(tiewise, script_of(page))
 
 
@@ -54,8 +55,25 @@ def test_the_reference_is_current(tiewise, tmp_path):
     assert (ROOT / "docs" / "reference.md").read_text() == fresh.read_text(), "run `make reference`"
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
+def test_links_lead_to_files_and_headings(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists() and (not anchor or anchor in anchors_of(target)), f"{file}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    listed = set(re.findall(r"\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text()))
+    assert listed == {page.name for page in ROOT.glob("docs/*.md")}
+
+
+def test_the_citation_and_the_r_package_have_the_programs_version(tiewise):
+    version = tiewise.text("--version").split()[-1]
+    assert f"\nversion: {version}\n" in (ROOT / "CITATION.cff").read_text()
+    assert f"\nVersion: {version}\n" in (ROOT / "r/DESCRIPTION").read_text()
