@@ -486,7 +486,8 @@ def ergm(
     threads=N: The most threads to use. By default, one for each core.
     checkpoint=STATES: Keep the fit's progress in this folder. The same call then resumes it, with the
         same result.
-    checkpoint_every=SECONDS: How often that progress is saved. Default: 5.
+    checkpoint_every=SECONDS: How often that progress is saved, unless the disk is too slow for that.
+        Default: 5.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
     out=FILE: Save the result.
     no_data=True: Leave the node-level data out of the saved fit.
@@ -568,7 +569,8 @@ def tergm(
     threads=N: The most threads to use. By default, one for each core.
     checkpoint=STATES: Keep the fit's progress in this folder. The same call then resumes it, with the
         same result.
-    checkpoint_every=SECONDS: How often that progress is saved. Default: 5.
+    checkpoint_every=SECONDS: How often that progress is saved, unless the disk is too slow for that.
+        Default: 5.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
     out=FILE: Save the result.
     no_data=True: Leave the node-level data out of the saved fit.
@@ -655,7 +657,8 @@ def saom(
     threads=N: The most threads to use. By default, one for each core.
     checkpoint=STATES: Keep the fit's progress in this folder. The same call then resumes it, with the
         same result.
-    checkpoint_every=SECONDS: How often that progress is saved. Default: 5.
+    checkpoint_every=SECONDS: How often that progress is saved, unless the disk is too slow for that.
+        Default: 5.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
     out=FILE: Save the result.
     no_data=True: Leave the node-level data out of the saved fit.
@@ -843,7 +846,8 @@ def select(
     threads=N: The most threads to use. By default, one for each core.
     checkpoint=STATES: Keep the fit's progress in this folder. The same call then resumes it, with the
         same result.
-    checkpoint_every=SECONDS: How often that progress is saved. Default: 5.
+    checkpoint_every=SECONDS: How often that progress is saved, unless the disk is too slow for that.
+        Default: 5.
     plot=FILE: Draw the figure: .svg, .png or .pdf.
     out=FILE: Save the result.
     no_data=True: Leave the node-level data out of the saved fit.
@@ -961,7 +965,8 @@ def netest(
     threads=N: The most threads to use. By default, one for each core.
     checkpoint=STATES: Keep the fit's progress in this folder. The same call then resumes it, with the
         same result.
-    checkpoint_every=SECONDS: How often that progress is saved. Default: 5.
+    checkpoint_every=SECONDS: How often that progress is saved, unless the disk is too slow for that.
+        Default: 5.
     out=FILE: Save the result.
     no_data=True: Leave the node-level data out of the saved fit.
     """

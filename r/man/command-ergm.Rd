@@ -49,7 +49,7 @@ ergm(
 \item{seed}{Fixes the result, on any number of threads. Without it a seed is drawn and recorded.}
 \item{threads}{The most threads to use. By default, one for each core.}
 \item{checkpoint}{Keep the fit's progress in this folder. The same call then resumes it, with the same result.}
-\item{checkpoint_every}{How often that progress is saved. Default: \code{5}.}
+\item{checkpoint_every}{How often that progress is saved, unless the disk is too slow for that. Default: \code{5}.}
 \item{plot}{Draw the figure: .svg, .png or .pdf.}
 \item{out}{Save the result.}
 \item{no_data}{Leave the node-level data out of the saved fit. \code{TRUE} or \code{FALSE}.}
