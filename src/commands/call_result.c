@@ -66,6 +66,10 @@ bool tw_result_column(const tw_result *result, const char *table, const char *na
 
 static tw_status render_text(tw_result *result, const char **text)
 {
+    const char *saved_as = tw_result_get_text(result, "saved_as");
+    if (saved_as != NULL && !result->edited) {
+        return tw_printf(&result->arena, text, "Wrote %s.\n", saved_as);
+    }
     if (result->document != NULL) {
         *text = result->document;
         return TW_OK;

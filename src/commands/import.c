@@ -155,7 +155,7 @@ static tw_status list_files(const tw_import *import, tw_run *run, tw_result *res
             tw_table_set_row(
                 table, f, (double[]){(double)(file->sheet.count - file->header), (double)file->sheet.width});
         }
-        tw_run_message(run, "%s %s %s.", file->path, file->stated ? "is" : "looks like",
+        tw_run_message(run, "Read %s, which %s %s.", file->path, file->stated ? "is" : "looks like",
                        tw_role_phrase(file->role));
     }
     return tw_result_add_text(result, "manifest", import->manifest);

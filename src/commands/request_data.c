@@ -6,6 +6,7 @@
 #include "io/cell.h"
 #include "io/data_file.h"
 #include "io/file.h"
+#include "io/held.h"
 
 static tw_status check_network(const tw_data_options *options, const tw_data *data, tw_error *err)
 {
@@ -93,7 +94,12 @@ tw_status tw_request_data(const tw_request *request, const char *source, const t
         *out = request->group;
         return TW_OK;
     }
-    tw_data_source named = {.name = source, .nodes = options->nodes};
+    /* What import gave a program stands for the manifest that it wrote. */
+    const tw_held *held = tw_held_find(request->run, source);
+    const bool imported =
+        held != NULL && held->kind == TW_HELD_RESULT && strcmp(held->result->kind, "import") == 0;
+    const char *manifest = imported ? tw_result_get_text(held->result, "manifest") : NULL;
+    tw_data_source named = {.name = manifest != NULL ? manifest : source, .nodes = options->nodes};
     if (options->directed || options->undirected) {
         named.direction = options->directed ? TW_DIRECTED : TW_UNDIRECTED;
     }

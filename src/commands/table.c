@@ -243,6 +243,10 @@ static tw_status tabulate(const tw_request *request, tw_shown_fits *shown, tw_re
     TW_CHECK(tw_text_finish(&text, &document));
     TW_CHECK(tw_printf(&result->arena, &result->document, "%s", document));
     TW_CHECK(tw_result_add_text(result, "text", document));
+    /* RTF is not for a terminal, so its file's name is shown instead. */
+    TW_CHECK(format == TW_TABLE_WORD && request->out != NULL
+                 ? tw_result_add_text(result, "saved_as", request->out)
+                 : TW_OK);
     TW_CHECK(tw_shown_fits_write(shown, result));
     return request->figure == NULL ? TW_OK : tw_shown_fits_plot(request->arena, shown, request->figure, err);
 }

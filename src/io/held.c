@@ -39,7 +39,9 @@ tw_status tw_held_refuse(const tw_held *held, const char *wanted, tw_error *err)
 bool tw_names_result(const tw_run *run, const char *name)
 {
     const tw_held *held = tw_held_find(run, name);
-    return held != NULL ? held->kind == TW_HELD_RESULT && !is_data(held) : tw_is_result_file(name);
+    return held != NULL
+               ? held->kind == TW_HELD_RESULT && !is_data(held) && strcmp(held->result->kind, "import") != 0
+               : tw_is_result_file(name);
 }
 
 bool tw_output_is_kept(const tw_run *run, const char *folder)

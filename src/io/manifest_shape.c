@@ -126,8 +126,10 @@ static tw_status split_groups(tw_arena *arena, const tw_levels *levels, tw_run *
     }
     TW_CHECK(tw_groups_check(whole, err));
     TW_CHECK(tw_data_split(arena, all, levels->codes, levels->count, whole->groups, &cut, err));
-    tw_run_message(run, "group_by made %zu group%s, and dropped %zu tie%s between them.", levels->count,
-                   plural(levels->count), cut, plural(cut));
+    tw_run_message(run, "Read them as %zu group%s.", levels->count, plural(levels->count));
+    if (cut > 0) {
+        tw_run_message(run, "group_by dropped %zu tie%s between groups.", cut, plural(cut));
+    }
     *data = whole;
     return TW_OK;
 }

@@ -93,8 +93,8 @@ tw_status tw_wave_file_read(const tw_tie_reader *reader, const char *path, tw_li
         TW_TRY(tw_printf(reader->arena, &name, "%s, wave %zu", path, w + 1));
         TW_TRY(tw_tie_sheet_read(reader, &sheets[w], name, &(*out)[w], err));
     }
-    tw_run_message(reader->run, "%s: the waves are the values of '%s', from %s to %s.", tw_path_name(path),
-                   reader->rules.wave_column, tw_sheet_cell(&sheets[0], 1, column),
+    tw_run_message(reader->run, "Read %s: the waves are the values of '%s', from %s to %s.",
+                   tw_path_name(path), reader->rules.wave_column, tw_sheet_cell(&sheets[0], 1, column),
                    tw_sheet_cell(&sheets[waves.count - 1], 1, column));
     *count = waves.count;
 done:

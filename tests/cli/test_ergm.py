@@ -229,7 +229,9 @@ def test_monte_carlo_errors_match_the_spread_over_seeds(tiewise, model):
     assert all(0.5 < ratio < 1.5 for ratio in ratios), ratios
 
 
-@pytest.mark.parametrize("model", [FLORENTINE, ("faux.mesa.high", f"edges + nodematch('Grade') + {GWESP}")])
+@pytest.mark.parametrize(
+    "model", [FLORENTINE, ("faux.mesa.high", "edges + nodematch('Grade') + gwesp(0.25, fixed=TRUE)")]
+)
 def test_a_seed_gives_one_result_on_any_number_of_threads(tiewise, model):
     fits = [ergm(tiewise, *model, "--mc-error", 0.06, "--threads", threads) for threads in (1, 2, 3)]
     assert fits[0] == fits[1] == fits[2]

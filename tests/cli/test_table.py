@@ -162,3 +162,10 @@ def test_a_meta_analysis_is_a_column_with_its_own_tests_and_spreads(tiewise):
     assert "meta ... --plot" in tiewise.error("table", "meta.json", "--plot", "m.svg")
     assert "Use table" in tiewise.error("gof", "meta.json")
     assert "No such file" in tiewise.error("meta", "absent.json")
+
+
+def test_a_table_for_word_is_saved_and_not_printed(tiewise):
+    tiewise("ergm", "flomarriage", "edges", "--out", "fit.json")
+    assert tiewise.text("table", "fit.json", "--out", "t.rtf") == "Wrote t.rtf.\n"
+    assert (tiewise.folder / "t.rtf").read_text() == tiewise.text("table", "fit.json", "--format", "word")
+    assert "--csv coefficients" in tiewise.error("table", "fit.json", "--out", "t.xlsx")

@@ -45,6 +45,13 @@ def test_the_examples_of_the_page_run(root):
     assert names["closure"].converged
 
 
+@pytest.mark.filterwarnings("ignore::tiewise.TiewiseWarning")
+def test_the_tutorial_runs(root):
+    Path("examples").symlink_to(root / "examples")
+    exec(re.search(r"^```python\n(.*?)^```", (root / "docs" / "tutorial.md").read_text(), re.M | re.S)[1], {})
+    assert "nodematch.Year" in Path("models.rtf").read_text()
+
+
 def test_an_ergm_is_the_commands(command, fit):
     same(fit, command("ergm", "flomarriage", fit.formula, "--seed", 1, "--out", "fit.json"))
     same(fit.gof(20, seed=2), {**command("gof", "fit.json", "--nsim", 20, "--seed", 2)})
