@@ -33,15 +33,23 @@ read_request <- function(entry, given) {
   request <- list(arguments = arguments, options = options[names(options) != "progress"])
   request <- settle(entry, request)
   request$progress <- options[["progress"]]
-  if (needs_seed(entry, options)) request$options$seed <- sample.int(.Machine$integer.max, 1L)
+  if (needs_seed(entry, options)) {
+    # Drawn even where a checkpoint has its own, so that the rest of a script gets the same random numbers.
+    seed <- sample.int(.Machine$integer.max, 1L)
+    if (!has_checkpoint(options[["checkpoint"]])) request$options$seed <- seed
+  }
   order_coef(request)
 }
 
-# One from R's generator lets set.seed() fix a result. But parts must share a seed, as must a call and its
-# checkpoints, and a folder of results keeps its own.
+# One from R's generator lets set.seed() fix a result. But parts must share a seed, as must an epidemic and
+# its checkpoints, and a folder of results keeps its own.
 needs_seed <- function(entry, options) {
-  entry$has("seed") && !any(c("seed", "shard", "checkpoint") %in% names(options)) &&
-    !"DIR" %in% entry$options$value
+  entry$has("seed") && !"DIR" %in% entry$options$value &&
+    !any(c("seed", "shard", if (entry$has("shard")) "checkpoint") %in% names(options))
+}
+
+has_checkpoint <- function(folder) {
+  is.character(folder) && length(list.files(folder, "^(fit|test)-.*[.]json$")) > 0L
 }
 
 # A list of fits, parts or formulas stands for its items, and so do several strings after the first argument.

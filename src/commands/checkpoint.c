@@ -24,6 +24,7 @@ struct tw_checkpoint {
     double restarts;
     /* The coefficients: as the fit notes them, as the file had them, and those that it started again from. */
     double *latest, *found, *restart;
+    tw_recording recording;
 };
 
 static size_t coefficient_count(const struct tw_checkpoint *self)
@@ -235,12 +236,12 @@ tw_status tw_checkpoint_begin(const tw_request *request, tw_checkpoint_terms ter
 }
 
 static tw_status attempt(const tw_command *command, const tw_request *request, tw_result *result,
-                         bool *diverged, tw_error *err)
+                         tw_error *err)
 {
     const tw_status status = command->run(request, result, err);
     tw_recorder *recorder = request->run->recorder;
     request->run->recorder = NULL;
-    return tw_recorder_close(recorder, status, diverged, err);
+    return tw_recorder_close(recorder, status, &request->checkpoint->recording, err);
 }
 
 static void clear(tw_result *result)
@@ -253,10 +254,14 @@ static void clear(tw_result *result)
 static tw_status remark(const struct tw_checkpoint *self, tw_run *run, tw_status status, tw_result *result,
                         tw_error *err)
 {
-    if (self->number > 0 && tw_run_out_of_time(run) && status == TW_NO_ESTIMATE) {
-        tw_error_append(err, "\nTo go on from the checkpoint, repeat the call as it is.");
-    } else if (self->number > 0 && tw_run_out_of_time(run) && status == TW_OK) {
-        tw_run_message(run, "The time ran out. To go on from the checkpoint, repeat the call as it is.");
+    const bool late = self->number > 0 && tw_run_out_of_time(run);
+    const char *advice = self->recording.advanced
+                             ? "To go on from the checkpoint, repeat the call as it is."
+                             : "This call added nothing to the checkpoint, so the next needs more time.";
+    if (late && status == TW_NO_ESTIMATE) {
+        tw_error_append(err, "\n%s", advice);
+    } else if (late && status == TW_OK) {
+        tw_run_message(run, "The time ran out. %s", advice);
     }
     if (status != TW_OK || !has_any(self->restart, coefficient_count(self))) {
         return status;
@@ -275,14 +280,13 @@ tw_status tw_checkpoint_run(const tw_command *command, const tw_request *request
     struct tw_checkpoint self = {.folder = request->checkpoint->folder};
     tw_request own = *request;
     own.checkpoint = &self;
-    bool diverged = false;
-    tw_status status = attempt(command, &own, result, &diverged, err);
-    if (diverged) {
+    tw_status status = attempt(command, &own, result, err);
+    if (self.recording.diverged) {
         start_again(&self);
         clear(result);
-        status = attempt(command, &own, result, &diverged, err);
+        status = attempt(command, &own, result, err);
     }
-    if (diverged) {
+    if (self.recording.diverged) {
         return tw_fail(err, TW_FAILED,
                        "The checkpoint in %s does not match this fit. Delete it, and the fit starts again.",
                        self.folder->path);

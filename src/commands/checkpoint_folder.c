@@ -193,12 +193,12 @@ tw_status tw_checkpoint_folder_meet(tw_checkpoint_folder *self, const tw_data *d
     }
     self->data = fingerprint;
     if (self->resumes) {
-        tw_run_message(run, "Resuming from the checkpoint in %s, with the seed %llu.", self->path,
+        tw_run_message(run, "Read the checkpoint in %s: resuming, with the seed %llu.", self->path,
                        (unsigned long long)self->seed);
     } else {
-        tw_run_message(run,
-                       "Progress is kept in %s, and may hold ties of the data. To resume, repeat the call.",
-                       self->path);
+        tw_run_message(
+            run, "Saved progress goes in %s, and may hold ties of the data. To resume, repeat the call.",
+            self->path);
     }
     return TW_OK;
 }

@@ -384,13 +384,15 @@ tw_status tw_recorder_new(const tw_shelf *shelf, double *coefficients, size_t co
     return TW_OK;
 }
 
-tw_status tw_recorder_close(tw_recorder *recorder, tw_status status, bool *diverged, tw_error *err)
+tw_status tw_recorder_close(tw_recorder *recorder, tw_status status, tw_recording *out, tw_error *err)
 {
-    *diverged = recorder != NULL && recorder->diverged && status == TW_FAILED && recorder->failure == TW_OK;
+    *out = (tw_recording){0};
     if (recorder == NULL) {
         return status;
     }
-    if (recorder->marked && recorder->failure == TW_OK && !*diverged) {
+    out->advanced = recorder->marked;
+    out->diverged = recorder->diverged && status == TW_FAILED && recorder->failure == TW_OK;
+    if (out->advanced && !out->diverged && recorder->failure == TW_OK) {
         recorder->failure = save_all(recorder, &recorder->error);
     }
     if (recorder->failure != TW_OK) {

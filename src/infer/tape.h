@@ -31,9 +31,14 @@ typedef struct tw_tape tw_tape;
 /* It keeps the coefficients up to date, in the caller's array. */
 tw_status tw_recorder_new(const tw_shelf *shelf, double *coefficients, size_t count, tw_recorder **out);
 
+typedef struct {
+    bool advanced; /* the tapes have grown */
+    bool diverged; /* the fit stopped because they do not match it */
+} tw_recording;
+
 /* Saves what is left, and frees it. Takes the fit's status and returns the call's, with the shelf's message
- * if that is what failed. *diverged says that the fit stopped because the tapes do not match it. */
-tw_status tw_recorder_close(tw_recorder *recorder, tw_status status, bool *diverged, tw_error *err);
+ * if that is what failed. */
+tw_status tw_recorder_close(tw_recorder *recorder, tw_status status, tw_recording *out, tw_error *err);
 
 /* The latest of `count` coefficients from `first` on, in the terms in which a user would give a start. */
 void tw_recorder_note(tw_recorder *recorder, size_t first, size_t count, const double *coefficients);

@@ -71,7 +71,7 @@ def test_a_killed_fit_resumes_with_the_same_result(tiewise, data_folder, kind):
     call = [data_folder / word if word == "tiny6.missing" else word for word in call]
     stop(tiewise, [*call, *KEEP, "--seed", 5], signal.SIGKILL, "kept/fit-1.json", f"kept/fit-{reel}-1.reel")
     resumed = tiewise(*call, *KEEP, "--threads", 1, "--json")
-    assert "Resuming from the checkpoint in kept, with the seed 5." in resumed.stderr
+    assert "Read the checkpoint in kept: resuming, with the seed 5." in resumed.stderr
     assert resumed.stdout == tiewise.text(*call, "--seed", 5, "--json")
     # Nothing is left to simulate, so nothing is saved.
     before = contents(tiewise.folder / "kept")
@@ -83,7 +83,7 @@ def test_threads_resume_after_signals_and_time_limits(tiewise):
     call = [*CONTRASTIVE, *KEEP]
     stop(tiewise, call, signal.SIGINT, "kept/fit-1.json")
     stop(tiewise, call, signal.SIGTERM, "kept/fit-1-5-1.reel")
-    assert "repeat the call" in tiewise.error(*call, "--time-limit", 0.001, status=3)
+    assert "the checkpoint" in tiewise.error(*call, "--time-limit", 0.001, status=3).splitlines()[-1]
     resumed = tiewise.json(*call, "--threads", 3)
     assert resumed == tiewise.json(*CONTRASTIVE, "--seed", resumed["values"]["seed"])
 
@@ -114,7 +114,7 @@ def test_the_jobs_of_a_batch_have_a_checkpoint_each_until_they_are_done(tiewise,
     (tmp_path / "jobs.yaml").write_text(json.dumps({"jobs": [job | {"options": options}]}))
     call = ["batch", "jobs.yaml", "--out", "results"]
     stop(tiewise, call, signal.SIGKILL, "kept/fit-1/fit-1.json", every=())
-    assert "Resuming" in tiewise.json(*call)["tables"]["jobs"]["messages"][0]
+    assert "resuming" in tiewise.json(*call)["tables"]["jobs"]["messages"][0]
     assert not any((tmp_path / "kept").glob("*/fit-*"))
     saved = json.loads((tmp_path / "results" / "fit-1.json").read_text())
     assert saved["tables"] == tiewise.json("saom", *FRIENDS, "--max-t-ratio", 0.2, "--seed", 1)["tables"]

@@ -29,6 +29,20 @@ def test_ctrl_c_stops_a_fit_and_leaves_no_file():
     assert threading.active_count() == before and not list(Path().iterdir())
 
 
+def test_a_fit_to_data_in_memory_resumes_from_its_checkpoint():
+    def fit(**options):
+        return tiewise.ergm(
+            tiewise.datasets.load("flomarriage"), "edges + triangle", no_loglik=True, **options
+        )
+
+    with pytest.raises(tiewise.NoEstimateError, match="the checkpoint"):
+        fit(checkpoint="kept", time_limit=0.001, max_t_ratio=0.03)
+    first, again = (fit(checkpoint=Path("kept"), max_t_ratio=0.03) for _ in range(2))
+    assert first.to_json() == again.to_json() == fit(max_t_ratio=0.03, seed=first.values["seed"]).to_json()
+    with pytest.raises(tiewise.InputError, match="other options"):
+        fit(checkpoint="kept")
+
+
 def test_progress_is_reported_while_python_runs_and_may_stop_the_fit():
     seen = []
 

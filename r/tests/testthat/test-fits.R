@@ -61,3 +61,14 @@ test_that("figures go to files and devices", {
   grDevices::dev.off()
   expect_gt(length(grepRaw("/Subtype /Image", bytes_of(file))), 0)
 })
+
+test_that("a fit resumes from its checkpoint, whose seed set.seed() gave", {
+  folder <- tempfile()
+  fit <- function(...) tiewise::ergm("flomarriage", "edges + triangle", mc_error = 0.3, no_loglik = TRUE, ...)
+  set.seed(1)
+  plain <- fit()
+  set.seed(1)
+  expect_identical(coef(fit(checkpoint = folder)), coef(plain))
+  expect_identical(coef(fit(checkpoint = folder)), coef(plain))
+  expect_error(fit(checkpoint = folder, seed = 1), "with the seed", class = "tiewise_input_error")
+})
