@@ -8,6 +8,7 @@ verbatim <- function(text) structure(text, class = "tiewise_verbatim")
 expression_text <- function(expression) {
   leaves <- character()
   masked <- function(node) {
+    node <- on_one_line(node)
     if (is.call(node)) {
       return(as.call(c(node[[1L]], lapply(as.list(node)[-1L], masked))))
     }
@@ -21,6 +22,19 @@ expression_text <- function(expression) {
   places <- gregexpr("[.]leaf[0-9]+[.]", text)
   regmatches(text, places) <- list(leaves[as.integer(gsub("[^0-9]", "", regmatches(text, places)[[1L]]))])
   text
+}
+
+# deparse() would separate statements by line breaks, and leave a function's defaults unmasked.
+on_one_line <- function(node) {
+  if (is_call_to(node, "{")) {
+    return(verbatim(paste0("{", paste(vapply(as.list(node)[-1L], expression_text, ""), collapse = "; "), "}")))
+  }
+  if (!is_call_to(node, "function")) {
+    return(node)
+  }
+  defaults <- vapply(as.list(node[[2L]]), expression_text, "")
+  formals <- paste0(names(defaults), ifelse(nzchar(defaults), "=", ""), defaults)
+  verbatim(paste0("function(", toString(formals), ") ", expression_text(node[[3L]])))
 }
 
 leaf_text <- function(node) {
@@ -41,11 +55,17 @@ cell_texts <- function(values) {
 
 # An expression that has this value.
 literal <- function(value) {
+  if (is.character(name <- attr(value, "name", exact = TRUE))) {
+    return(call("structure", literal(structure(value, name = NULL)), name = literal(name)))
+  }
   if (inherits(value, "AsIs")) {
     return(call("I", literal(structure(value, class = setdiff(oldClass(value), "AsIs")))))
   }
   if (is.null(value)) {
     return(verbatim("NULL"))
+  }
+  if (is.list(value) && !is.object(value)) {
+    return(as.call(c(quote(list), lapply(value, literal))))
   }
   if (!typeof(value) %in% c("logical", "integer", "double", "character") || length(dim(value)) > 2L) {
     refuse("A formula cannot hold an object of the class ", class(value)[1L], ".")

@@ -85,9 +85,8 @@ curve_function <- function(node, k, env) {
 function_text <- function(value) {
   body <- body(value)
   while (is_call_to(body, "{") && length(body) == 2L) body <- body[[2L]]
-  formals <- names(formals(value))
-  body <- with_variables(body, environment(value), function() formals)
-  verbatim(paste0("function(", toString(formals), ") ", expression_text(body)))
+  written <- call("function", formals(value), body)
+  verbatim(expression_text(with_variables(written, environment(value), function() character())))
 }
 
 takes_covariate <- function(node, k) {
@@ -106,6 +105,9 @@ term_argument <- function(node, env, scope, may_be_covariate) {
     return(with_variables(node, env, function() c("LARGEST", "SMALLEST", scope$attributes)))
   }
   value <- evaluate(node, env)
+  if (is.function(value)) {
+    return(if (is.name(node) && identical(value, get0(as.character(node), baseenv()))) node else function_text(value))
+  }
   if (may_be_covariate && is_pairwise(value)) {
     name <- expression_text(node)
     scope$dyadic[[name]] <- value
@@ -149,9 +151,26 @@ is_variable <- function(name, env) {
 # In an expression over the nodes, the parts that use only R's variables become their values. An attribute
 # hides a variable of its name.
 with_variables <- function(node, env, attributes) {
+  if (is_call_to(node, c("function", "{"))) {
+    return(with_own_names(node, env, attributes))
+  }
   names <- variables_of(node)
   if (length(names) && all(vapply(names, is_variable, NA, env)) && !any(utf8(names) %in% attributes())) {
     return(literal(evaluate(node, env)))
   }
+  if (is_call_to(node, "$")) {
+    return(call("$", with_variables(node[[2L]], env, attributes), node[[3L]]))
+  }
   if (is.call(node)) map_arguments(node, with_variables, env, attributes) else node
+}
+
+# A function's arguments and the names that it assigns hide variables too.
+with_own_names <- function(node, env, attributes) {
+  if (is_call_to(node, "function")) {
+    hidden <- function() c(names(node[[2L]]), attributes())
+    return(call("function", node[[2L]], with_variables(node[[3L]], env, hidden)))
+  }
+  assignments <- Filter(function(part) is_call_to(part, c("<-", "=")), as.list(node)[-1L])
+  assigned <- vapply(assignments, function(part) deparse1(part[[2L]]), "")
+  map_arguments(node, with_variables, env, function() c(assigned, attributes()))
 }

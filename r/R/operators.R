@@ -18,10 +18,6 @@ operator_argument <- function(role, node, env, scope) {
   if (role %in% c("formula", "formulas", "filter")) {
     return(inner_terms(evaluate(node, env), scope))
   }
-  if (role %in% "label" && is.function(label <- evaluate(node, env)) && !is.primitive(label)) {
-    body <- filled(quote(.x), body(label), names(formals(label))[1L])
-    return(call("~", with_variables(body, environment(label), function() ".x")))
-  }
   NULL
 }
 
@@ -53,9 +49,11 @@ sum_of <- function(terms) verbatim(paste(vapply(terms, expression_text, ""), col
 loop_terms <- function(node, env, scope) {
   parts <- lapply(as.list(node)[-1L], evaluate, env)
   named <- nzchar(names(parts) %||% character(length(parts)))
-  if (sum(!named) != 1L || !any(named) || !is_formula(formula <- parts[!named][[1L]]) ||
-        !all(vapply(parts[named], function(values) is.vector(values) && length(values) > 0L, NA))) {
-    refuse("For() takes a formula, and one or more named counters that are each a vector or a list.")
+  if (sum(!named) != 1L || !any(named) || !is_formula(formula <- parts[!named][[1L]])) {
+    refuse("For() takes a formula, and one or more named counters.")
+  }
+  if (!all(vapply(parts[named], function(values) is.vector(values) && length(values) > 0L, NA))) {
+    return(library_loop(formula, as.list(node)[-1L][named], env, scope))
   }
   terms <- list(formula[[length(formula)]])
   for (counter in names(parts)[named]) {
@@ -63,4 +61,11 @@ loop_terms <- function(node, env, scope) {
     terms <- do.call(c, lapply(terms, function(term) lapply(values, filled, term, counter)))
   }
   call("(", sum_of(lapply(terms, model_terms, environment(formula) %||% env, scope)))
+}
+
+# A counter that is a function of the network is for the library to work out.
+library_loop <- function(formula, counters, env, scope) {
+  own_names <- function() c(names(counters), term_names(), scope$attributes)
+  terms <- map_arguments(formula, with_variables, environment(formula) %||% env, own_names)
+  as.call(c(quote(For), terms, lapply(counters, term_argument, env, scope, FALSE)))
 }

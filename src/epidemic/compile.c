@@ -198,6 +198,7 @@ static bool takes_whole(const tw_expr *expr, size_t operand)
         return !is_among(expr->text, ITEMWISE, TW_COUNT(ITEMWISE));
     }
     return (expr->kind == TW_EXPR_INDEX && operand == 0) || tw_expr_is(expr, TW_EXPR_INFIX, ":") ||
+           tw_expr_is(expr, TW_EXPR_INFIX, "%>%") ||
            (tw_expr_is(expr, TW_EXPR_INFIX, "%in%") && operand == 1);
 }
 

@@ -69,6 +69,8 @@ static tw_status refuse_target(const tw_fit *fit, size_t k, range ends, tw_error
                         ends.lowest);
     } else if (isinf(ends.highest)) {
         tw_error_append(err, "it is never below %.10g.", ends.lowest);
+    } else if (isinf(ends.lowest)) {
+        tw_error_append(err, "it is never above %.10g.", ends.highest);
     } else {
         tw_error_append(err, "here it lies between %.10g and %.10g.", ends.lowest, ends.highest);
     }

@@ -184,11 +184,27 @@ static void explain_bound(const tw_model *model, const double *blame, bool pseud
         model->names[last]);
 }
 
+bool tw_explain_logarithm(const tw_model *model, size_t statistic, tw_error *err)
+{
+    if (strncmp(model->terms[model->term_of[statistic]].source, "Log(", strlen("Log(")) != 0) {
+        return false;
+    }
+    tw_error_set(err,
+                 "No estimate was found for '%s'. Its target is a logarithm, and a low one needs a negative "
+                 "coefficient. That favours networks where the statistic inside is near 0 so much that the "
+                 "model is degenerate. Fit the term without Log(), to exp() of this target.",
+                 model->names[statistic]);
+    return true;
+}
+
 static void explain_targets(const tw_model *model, const double *blame, tw_error *err)
 {
     size_t last = 0;
     tw_error_set(err, "There is no finite estimate for ");
     const bool several = name_culprits(model, blame, &last, err) > 1;
+    if (tw_explain_logarithm(model, last, err)) {
+        return;
+    }
     tw_error_append(
         err,
         ": %s at or beyond the edge of what a network can have. Change the target of '%s'; 'tiewise "

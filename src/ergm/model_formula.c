@@ -2,6 +2,7 @@
 #include "ergm/joint_model.h"
 #include "ergm/terms/interaction.h"
 #include "ergm/terms/operator.h"
+#include "ergm/terms/projection.h"
 
 enum { DEEPEST_OPERATORS = 30 };
 
@@ -29,11 +30,6 @@ static tw_status read_side(reader *r, const tw_expr *expr, tw_terms *side)
 {
     TW_CHECK(add_terms(r, expr, side));
     for (const tw_term *term = side->items; term < side->items + side->count; term++) {
-        if (term->reach != TW_READS_NO_TIES) {
-            return tw_fail_at(expr->span, r->scope.err,
-                              "Only dyad-independent terms can interact, and %.200s depends on other ties.",
-                              term->source);
-        }
         if (term->offset) {
             return tw_fail_at(expr->span, r->scope.err, "Put offset() around the whole interaction.");
         }
@@ -62,7 +58,9 @@ static tw_status add_interaction(reader *r, const tw_expr *expr, tw_terms *terms
         return tw_refuse_size(&r->scope, expr);
     }
     tw_term product = {0};
-    TW_CHECK(tw_interaction_new(arena, sides[0], sides[1], &product));
+    const tw_status status =
+        tw_interaction_new(arena, r->view->frame, sides[0], sides[1], &product, r->scope.err);
+    TW_CHECK(status == TW_BAD_INPUT ? tw_point_at(expr->span, r->scope.err) : status);
     TW_CHECK(tw_printf(arena, &product.source, "%s:%s", sources[0], sources[1]));
     return tw_terms_add(&r->scope, expr, &product, terms);
 }
@@ -78,7 +76,10 @@ static tw_status add_terms(reader *r, const tw_expr *expr, tw_terms *terms)
         return TW_OK;
     }
     if (tw_expr_is(expr, TW_EXPR_INFIX, ":") || tw_expr_is(expr, TW_EXPR_INFIX, "*")) {
-        return add_interaction(r, expr, terms);
+        return r->scope.projected == 0
+                   ? add_interaction(r, expr, terms)
+                   : tw_fail_at(expr->span, r->scope.err,
+                                "In a projection, put an interaction inside B(), as in B(~a:b, 'sum').");
     }
     if (tw_expr_is(expr, TW_EXPR_CALL, "offset")) {
         return add_offset(r, expr, terms);
@@ -88,7 +89,7 @@ static tw_status add_terms(reader *r, const tw_expr *expr, tw_terms *terms)
             expr->span, r->scope.err,
             "This is not a term. A formula joins terms with +, as in edges + nodematch('Grade').");
     }
-    return tw_build_terms(&r->scope, r->view, expr, terms);
+    return (r->scope.projected != 0 ? tw_build_projected : tw_build_terms)(&r->scope, r->view, expr, terms);
 }
 
 tw_status tw_terms_read(tw_scope *scope, const tw_view *view, const tw_expr *expr, tw_terms *out)

@@ -130,6 +130,10 @@ static tw_status judge(const helm *self, int arrivals, tw_error *err)
     if (self->distance < WITHIN_REACH && (arrivals > 0 || miss < WIDEST_MISS)) {
         return TW_OK;
     }
+    if (fit->roles[worst] == TW_ESTIMATED && fit->estimates[worst] < 0 &&
+        tw_explain_logarithm(model, worst, err)) {
+        return TW_NO_ESTIMATE;
+    }
     tw_error_set(err, "The targets cannot be reached together: the simulated '%s' stays at about %.6g, ",
                  fit->names[worst], self->statistics[worst]);
     if (fit->roles[worst] == TW_OFFSET) {

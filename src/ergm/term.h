@@ -44,6 +44,9 @@ typedef enum {
     TW_READS_NO_TIES,
 } tw_reach;
 
+/* Whether a new tie can only raise a term's statistics, or only lower them. */
+typedef enum { TW_NO_TREND, TW_RISES, TW_FALLS } tw_trend;
+
 /* A value for each node that a term reads. */
 typedef struct {
     const double *values; /* never NaN */
@@ -67,6 +70,7 @@ struct tw_term {
     double *empty;            /* on the network without ties */
     double *lowest, *highest; /* that a statistic can be; infinite if unknown. Unused if dyad-independent */
 
+    tw_trend trend;
     tw_reach reach;
     unsigned shapes;    /* 1 << shape for each list of partners that it reads */
     bool reads_reverse; /* whether j->i matters much, so that the sampler should propose returning ties */

@@ -4,6 +4,8 @@
 
 #include "expr/builtin.h"
 
+enum { DEEPEST_EVALUATION = 4 * TW_DEEPEST_EXPRESSION };
+
 static const struct {
     const char *name;
     double value;
@@ -22,6 +24,16 @@ static tw_status scalar(tw_scope *scope, const tw_expr *expr, tw_type type, doub
         out->cells.texts[0] = expr->text;
     } else {
         out->cells.numbers[0] = number;
+    }
+    return TW_OK;
+}
+
+static tw_status list_letters(tw_scope *scope, const tw_expr *expr, tw_value *out)
+{
+    enum { LETTERS = 26 };
+    TW_CHECK(tw_value_new(scope, expr, TW_TEXT, LETTERS, out));
+    for (int k = 0; k < LETTERS; k++) {
+        TW_CHECK(tw_printf(scope->arena, &out->cells.texts[k], "%c", (expr->text[0] == 'l' ? 'a' : 'A') + k));
     }
     return TW_OK;
 }
@@ -45,6 +57,12 @@ static tw_status evaluate_name(tw_scope *scope, const tw_expr *expr, tw_value *o
     if (strcmp(expr->text, "NULL") == 0) {
         return TW_OK;
     }
+    const tw_value *bound = tw_scope_find(scope, expr->text);
+    if (bound != NULL) {
+        *out = *bound;
+        return TW_OK;
+    }
+    const bool letters = strcmp(expr->text, "letters") == 0 || strcmp(expr->text, "LETTERS") == 0;
     size_t k = 0;
     while (k < TW_COUNT(constants) && strcmp(constants[k].name, expr->text) != 0) {
         k++;
@@ -55,79 +73,15 @@ static tw_status evaluate_name(tw_scope *scope, const tw_expr *expr, tw_value *o
         if (status != TW_BAD_INPUT) {
             return status;
         }
-        if (!constant) {
+        if (!constant && !letters) {
             return tw_point_at(expr->span, scope->err);
         }
     }
+    if (letters) {
+        return list_letters(scope, expr, out);
+    }
     return constant ? scalar(scope, expr, constants[k].type, constants[k].value, out)
                     : refuse_name(scope, expr);
-}
-
-static tw_status find_function(tw_scope *scope, const tw_expr *expr, const tw_builtin **out)
-{
-    const tw_builtin *const families[] = {tw_vector_functions, tw_math_functions};
-    tw_nearest nearest = {.typed = expr->text};
-    for (size_t f = 0; f < TW_COUNT(families); f++) {
-        for (const tw_builtin *function = families[f]; function->name != NULL; function++) {
-            if (strcmp(function->name, expr->text) == 0) {
-                *out = function;
-                return TW_OK;
-            }
-            tw_nearest_offer(&nearest, function->name);
-        }
-    }
-    tw_error_set(scope->err, "There is no function '%.80s'.", expr->text);
-    tw_suggest(scope->err, &nearest);
-    return tw_point_at(expr->span, scope->err);
-}
-
-static size_t parameter_count(const tw_builtin *function)
-{
-    size_t count = 0;
-    while (count < TW_MOST_PARAMETERS && function->parameters[count] != NULL) {
-        count++;
-    }
-    return count;
-}
-
-static tw_status gather_any(tw_invocation *call)
-{
-    TW_CHECK(TW_NEW(call->scope->arena, call->rest, call->expr->count));
-    for (size_t k = 0; k < call->expr->count; k++) {
-        const tw_expr *argument = &call->expr->operands[k];
-        tw_value *value = &call->rest[call->count];
-        for (size_t p = 0; argument->label != NULL && p < parameter_count(call->function); p++) {
-            value = strcmp(call->function->parameters[p], argument->label) == 0 ? &call->named[p] : value;
-        }
-        call->count += value == &call->rest[call->count];
-        TW_CHECK(tw_evaluate(call->scope, argument, value));
-    }
-    return TW_OK;
-}
-
-static tw_status gather_matched(tw_invocation *call)
-{
-    const tw_builtin *function = call->function;
-    const size_t count = parameter_count(function);
-    const tw_expr *matched[TW_MOST_PARAMETERS];
-    TW_CHECK(tw_expr_match(call->expr, function->parameters, count, matched, call->scope->err));
-    for (size_t p = 0; p < count; p++) {
-        if (matched[p] != NULL) {
-            TW_CHECK(tw_evaluate(call->scope, matched[p], &call->named[p]));
-        } else if (p < function->required) {
-            return tw_fail_at(call->expr->span, call->scope->err, "%s needs its argument '%s'.",
-                              function->name, function->parameters[p]);
-        }
-    }
-    return TW_OK;
-}
-
-static tw_status evaluate_call(tw_scope *scope, const tw_expr *expr, tw_value *out)
-{
-    tw_invocation call = {.scope = scope, .expr = expr};
-    TW_CHECK(find_function(scope, expr, &call.function));
-    TW_CHECK(call.function->variadic ? gather_any(&call) : gather_matched(&call));
-    return call.function->apply(&call, out);
 }
 
 static tw_status evaluate_prefix(tw_scope *scope, const tw_expr *expr, tw_value *out)
@@ -147,32 +101,17 @@ static tw_status evaluate_prefix(tw_scope *scope, const tw_expr *expr, tw_value 
 
 static tw_status evaluate_infix(tw_scope *scope, const tw_expr *expr, tw_value *out)
 {
+    if (expr->text[0] == '$') {
+        return tw_evaluate_index(scope, expr, out);
+    }
+    if (strcmp(expr->text, "%>%") == 0) {
+        return tw_evaluate_pipe(scope, expr, out);
+    }
     TW_CHECK(tw_evaluate(scope, &expr->operands[0], out));
     for (size_t k = 1; k < expr->count; k++) {
         tw_value sides[2] = {*out};
         TW_CHECK(tw_evaluate(scope, &expr->operands[k], &sides[1]));
         TW_CHECK(tw_apply_operator(scope, expr, sides, out));
-    }
-    return TW_OK;
-}
-
-static tw_status evaluate_index(tw_scope *scope, const tw_expr *expr, tw_value *out)
-{
-    if (expr->count != 2) {
-        return tw_fail_at(expr->span, scope->err, "Give one index between the square brackets.");
-    }
-    tw_value vector = {0};
-    tw_value index = {0};
-    size_t *places = NULL;
-    size_t count = 0;
-    TW_CHECK(tw_evaluate(scope, &expr->operands[0], &vector));
-    TW_CHECK(tw_evaluate(scope, &expr->operands[1], &index));
-    TW_CHECK(tw_value_need_vector(scope, &vector));
-    const tw_status status = tw_value_pick(scope, &index, vector.count, "values", &places, &count);
-    TW_CHECK(status == TW_BAD_INPUT ? tw_point_at(index.expr->span, scope->err) : status);
-    TW_CHECK(tw_value_new(scope, expr, vector.cells.type, count, out));
-    for (size_t k = 0; k < count; k++) {
-        tw_value_copy_cell(out, k, &vector, places[k]);
     }
     return TW_OK;
 }
@@ -187,13 +126,13 @@ static tw_status evaluate_kind(tw_scope *scope, const tw_expr *expr, tw_value *o
     case TW_EXPR_NAME:
         return evaluate_name(scope, expr, out);
     case TW_EXPR_CALL:
-        return evaluate_call(scope, expr, out);
+        return tw_evaluate_call(scope, expr, out);
     case TW_EXPR_PREFIX:
         return evaluate_prefix(scope, expr, out);
     case TW_EXPR_INFIX:
         return evaluate_infix(scope, expr, out);
     case TW_EXPR_INDEX:
-        return evaluate_index(scope, expr, out);
+        return tw_evaluate_index(scope, expr, out);
     default:
         return tw_evaluate(scope, &expr->operands[0], out);
     }
@@ -206,7 +145,14 @@ tw_status tw_evaluate(tw_scope *scope, const tw_expr *expr, tw_value *out)
         *out = (tw_value){.kind = TW_VALUE_FORMULA, .expr = expr};
         return TW_OK;
     }
-    TW_CHECK(evaluate_kind(scope, expr, out));
-    out->expr = out->kind == TW_VALUE_FORMULA ? out->expr : expr;
-    return TW_OK;
+    if (scope->nesting >= DEEPEST_EVALUATION) {
+        return tw_fail_at(expr->span, scope->err,
+                          "With the functions that it calls, this is nested more than %d levels deep.",
+                          DEEPEST_EVALUATION);
+    }
+    scope->nesting++;
+    const tw_status status = evaluate_kind(scope, expr, out);
+    scope->nesting--;
+    out->expr = out->kind == TW_VALUE_FORMULA || out->kind == TW_VALUE_FUNCTION ? out->expr : expr;
+    return status;
 }

@@ -11,11 +11,11 @@ typedef enum {
     TW_EXPR_NUMBER,
     TW_EXPR_STRING,
     TW_EXPR_NAME, /* TRUE, NULL and the like too */
-    TW_EXPR_CALL,
+    TW_EXPR_CALL, /* `if`, `{` and `function` too; a function's body is its last operand */
     TW_EXPR_PREFIX,
     TW_EXPR_INFIX, /* two operands; but a run of + is one node, however long */
     TW_EXPR_PARENTHESES,
-    TW_EXPR_INDEX, /* what is indexed, then the indices */
+    TW_EXPR_INDEX, /* what is indexed, then the indices; one that is left out is an empty name */
 } tw_expr_kind;
 
 typedef struct {

@@ -7,13 +7,17 @@ tw_status tw_expr_next_formula(tw_arena *arena, const char **rest, const char **
 {
     const char *text = *rest + strspn(*rest, "; \t\r\n");
     size_t length = 0;
-    for (char quote = '\0'; text[length] != '\0' && (quote != '\0' || text[length] != ';'); length++) {
+    int braces = 0;
+    for (char quote = '\0'; text[length] != '\0' && (quote != '\0' || braces > 0 || text[length] != ';');
+         length++) {
         if (quote != '\0' && text[length] == '\\' && text[length + 1] != '\0') {
             length++;
         } else if (quote != '\0' && text[length] == quote) {
             quote = '\0';
         } else if (quote == '\0' && strchr("'\"`", text[length]) != NULL) {
             quote = text[length];
+        } else if (quote == '\0') {
+            braces += (text[length] == '{') - (text[length] == '}');
         }
     }
     *rest = text + length;

@@ -22,9 +22,9 @@ static const char *const curly_quotes[] = {"\u2018", "\u2019", "\u201A", "\u201C
                                            "\u00AB", "\u00BB", "\u00B4", "\u2032", "\u2033", NULL};
 static const char *const dashes[] = {"\u2010", "\u2011", "\u2013", "\u2014", "\u2212", NULL};
 static const char *const tildes[] = {"\u02DC", "\u223C", "\uFF5E", NULL};
-static const char *const symbols[] = {"<-", "<=", ">=", "==", "!=", "&&", "||", "**", "[[", "+",
-                                      "-",  "*",  "/",  "^",  "<",  ">",  "=",  "!",  "&",  "|",
-                                      "~",  ":",  "$",  "(",  ")",  "[",  "]",  ",",  NULL};
+static const char *const symbols[] = {"<-", "|>", "<=", ">=", "==", "!=", "&&", "||", "**", "[[", "+", "-",
+                                      "*",  "/",  "^",  "<",  ">",  "=",  "!",  "&",  "|",  "~",  ":", "$",
+                                      "(",  ")",  "[",  "]",  ",",  "{",  "}",  ";",  "\\", NULL};
 
 static const struct {
     const char *const *forms;
@@ -43,6 +43,12 @@ static size_t blank_length(const char *text)
         step = text[length] == '#' ? strcspn(text + length, "\r\n") : starts_with_any(text + length, spaces);
     }
     return length;
+}
+
+bool tw_breaks_line(const char *source, size_t start, size_t end)
+{
+    return memchr(source + start, '\n', end - start) != NULL ||
+           memchr(source + start, '\r', end - start) != NULL;
 }
 
 static bool is_digit(char byte)
@@ -111,6 +117,8 @@ static size_t name_length(const char *text)
     size_t length = 0;
     while (continues_name(text + length)) {
         length++;
+        /* A package's name, as in base::log, is part of the function's. */
+        length += strncmp(text + length, "::", 2) == 0 ? 2 : 0;
     }
     return length;
 }
@@ -140,10 +148,6 @@ static tw_status read_symbol(tw_token *token, tw_error *err)
         if (starts_with_any(start, typeset[k].forms) > 0) {
             return tw_fail_at(token->span, err, "%s", typeset[k].advice);
         }
-    }
-    if (strncmp(start, "<-", 2) == 0) {
-        return tw_fail_at(token->span, err,
-                          "Nothing can be assigned here. To compare with a negative number, write '< -'.");
     }
     return length > 0 ? TW_OK : tw_fail_at(token->span, err, "This character has no meaning here.");
 }

@@ -13,6 +13,11 @@ typedef struct {
     tw_span span;
 } tw_token;
 
+bool tw_breaks_line(const char *source, size_t start, size_t end);
+
+/* Whether it is `function`, `if` or `{`, which are calls only in the tree. */
+bool tw_expr_is_keyword(const tw_expr *expr);
+
 /* The first token at or after a place in the source. */
 tw_status tw_next_token(tw_arena *arena, const char *source, size_t place, tw_token *out, tw_error *err);
 

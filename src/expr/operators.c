@@ -142,6 +142,11 @@ static tw_status check_comparable(tw_scope *scope, const tw_expr *expr, bool ord
 static tw_status compare(tw_scope *scope, const tw_expr *expr, const bool *holds, tw_value *sides,
                          tw_value *out)
 {
+    if (holds[0] != holds[2] && (sides[0].categories != NULL || sides[1].categories != NULL)) {
+        return tw_fail_at(
+            expr->span, scope->err,
+            "A factor is not more or less than anything. Compare as.integer() of it with a position.");
+    }
     TW_CHECK(check_comparable(scope, expr, holds[0] != holds[2], sides));
     tw_type type = TW_REAL;
     TW_CHECK(tw_value_unify(scope, sides, 2, &type));
@@ -162,28 +167,58 @@ static size_t key_length(const char *text)
     return text != NULL ? strlen(text) + 1 : 0;
 }
 
-static tw_status among(tw_scope *scope, const tw_expr *expr, tw_value *sides, tw_value *out)
+tw_status tw_value_match(tw_scope *scope, const tw_expr *expr, const tw_value *sides, tw_value *out)
 {
     tw_type type = TW_REAL;
     tw_index index = {.arena = scope->arena};
-    TW_CHECK(check_comparable(scope, expr, false, sides));
-    TW_CHECK(tw_value_unify(scope, sides, 2, &type));
+    tw_value texts[2] = {sides[0], sides[1]};
+    tw_value first = {0}; /* the position of each distinct text */
+    TW_CHECK(check_comparable(scope, expr, false, texts));
+    TW_CHECK(tw_value_unify(scope, texts, 2, &type));
     for (int side = 0; side < 2; side++) {
-        sides[side].cells.type = type;
-        TW_CHECK(tw_value_to_text(scope, &sides[side]));
+        texts[side].cells.type = type;
+        TW_CHECK(tw_value_to_text(scope, &texts[side]));
     }
-    for (size_t k = 0; k < sides[1].count; k++) {
-        const char *text = sides[1].cells.texts[k];
-        size_t number = 0;
+    TW_CHECK(tw_value_new(scope, expr, TW_REAL, texts[1].count, &first));
+    for (size_t k = texts[1].count, number = 0; k-- > 0;) {
+        const char *text = texts[1].cells.texts[k];
         TW_CHECK(tw_index_add(&index, text != NULL ? text : "", key_length(text), &number));
+        first.cells.numbers[number] = (double)k + 1;
     }
-    TW_CHECK(tw_value_new(scope, expr, TW_LOGICAL, sides[0].count, out));
+    TW_CHECK(tw_value_new(scope, expr, TW_REAL, texts[0].count, out));
     for (size_t k = 0; k < out->count; k++) {
-        const char *text = sides[0].cells.texts[k];
-        out->cells.numbers[k] =
-            tw_index_find(&index, text != NULL ? text : "", key_length(text)) != TW_NOT_FOUND;
+        const char *text = texts[0].cells.texts[k];
+        const size_t number = tw_index_find(&index, text != NULL ? text : "", key_length(text));
+        out->cells.numbers[k] = number != TW_NOT_FOUND ? first.cells.numbers[number] : NAN;
     }
     return TW_OK;
+}
+
+static tw_status among(tw_scope *scope, const tw_expr *expr, const tw_value *sides, tw_value *out)
+{
+    TW_CHECK(tw_value_match(scope, expr, sides, out));
+    out->cells.type = TW_LOGICAL;
+    for (size_t k = 0; k < out->count; k++) {
+        out->cells.numbers[k] = !isnan(out->cells.numbers[k]);
+    }
+    return TW_OK;
+}
+
+tw_status tw_network_attribute(tw_scope *scope, const tw_value *network, const tw_value *name, tw_value *out)
+{
+    if (network->kind != TW_VALUE_NETWORK) {
+        return tw_fail_at(network->expr->span, scope->err,
+                          "The network is needed here: a dot, or a function's first argument.");
+    }
+    if (name != NULL && (!tw_value_is_text(name) || name->count != 1 || name->cells.texts[0] == NULL)) {
+        return tw_fail_at(name->expr->span, scope->err,
+                          "The name of one attribute, in quotes, is needed here.");
+    }
+    const tw_expr *expr = name != NULL ? name->expr : network->expr;
+    const tw_status status =
+        network->network->read(network->network, scope, name != NULL ? name->cells.texts[0] : NULL, out);
+    out->expr = expr;
+    return status == TW_BAD_INPUT ? tw_point_at(expr->span, scope->err) : status;
 }
 
 tw_status tw_value_sequence(tw_scope *scope, const tw_expr *expr, double from, double to, double by,
@@ -220,6 +255,9 @@ tw_status tw_apply_operator(tw_scope *scope, const tw_expr *expr, tw_value *side
         TW_CHECK(tw_value_need_number(scope, &sides[0], &from));
         TW_CHECK(tw_value_need_number(scope, &sides[1], &to));
         return tw_value_sequence(scope, expr, from, to, from <= to ? 1 : -1, out);
+    }
+    if (strcmp(expr->text, "%v%") == 0) {
+        return tw_network_attribute(scope, &sides[0], &sides[1], out);
     }
     if (strcmp(expr->text, "%in%") == 0) {
         return among(scope, expr, sides, out);

@@ -42,6 +42,19 @@ void tw_span_show(tw_span span, tw_error *err)
     }
 }
 
+/* Whether a statement in braces, other than the first, starts there. */
+static bool follows_statement(const tw_expr *expr, size_t place)
+{
+    for (size_t k = 0; k < expr->count; k++) {
+        const tw_span span = expr->operands[k].span;
+        if (span.start <= place && place < span.end) {
+            return (k > 0 && span.start == place && tw_expr_is(expr, TW_EXPR_CALL, "{")) ||
+                   follows_statement(&expr->operands[k], place);
+        }
+    }
+    return false;
+}
+
 tw_status tw_expr_source(tw_arena *arena, const tw_expr *expr, const char **out)
 {
     tw_status status = TW_OK;
@@ -50,7 +63,10 @@ tw_status tw_expr_source(tw_arena *arena, const tw_expr *expr, const char **out)
     tw_text text = {.arena = arena};
     tw_token token = {0};
     for (size_t place = expr->span.start; place < expr->span.end; place = token.span.end) {
+        const bool separated = token.kind == TW_TOKEN_SYMBOL && token.text[0] == ';';
         TW_TRY(tw_next_token(&scratch, expr->span.source, place, &token, &unused));
+        const bool new_line = tw_breaks_line(token.span.source, place, token.span.start);
+        tw_text_add(&text, new_line && !separated && follows_statement(expr, token.span.start) ? ";" : "");
         tw_text_add(&text, token.span.start > place ? " " : "");
         tw_text_add_bytes(&text, token.span.source + token.span.start, token.span.end - token.span.start);
     }
@@ -86,8 +102,28 @@ static void add_operands(tw_text *text, const tw_expr *expr, size_t first, const
     }
 }
 
+static void add_keyword(tw_text *text, const tw_expr *expr)
+{
+    tw_expr head = *expr;
+    if (expr->text[0] == '{') {
+        tw_text_add(text, "{");
+        add_operands(text, expr, 0, "");
+        tw_text_add(text, "}");
+        return;
+    }
+    head.count = strcmp(expr->text, "if") == 0 ? 1 : expr->count - 1;
+    tw_text_printf(text, "%s(", expr->text);
+    add_operands(text, &head, 0, ",");
+    tw_text_add(text, ")");
+    add_operands(text, expr, head.count, "else");
+}
+
 static void add_name(tw_text *text, const tw_expr *expr)
 {
+    if (tw_expr_is_keyword(expr)) {
+        add_keyword(text, expr);
+        return;
+    }
     switch (expr->kind) {
     case TW_EXPR_NUMBER:
         tw_text_add(text,

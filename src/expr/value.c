@@ -7,7 +7,7 @@
 
 enum { COLUMNS_A_VECTOR = 100, COLUMNS_A_SCOPE = 1000 };
 
-static tw_status spend(tw_scope *scope, const tw_expr *expr, size_t cells)
+tw_status tw_scope_spend(tw_scope *scope, const tw_expr *expr, size_t cells)
 {
     const size_t most = TW_MOST_CELLS + COLUMNS_A_SCOPE * scope->rows;
     scope->cells += cells;
@@ -22,10 +22,33 @@ tw_status tw_value_new(tw_scope *scope, const tw_expr *expr, tw_type type, size_
     if (count > longest) {
         return tw_fail_at(expr->span, scope->err, "A vector may hold at most %zu values.", longest);
     }
-    TW_CHECK(spend(scope, expr, count));
+    TW_CHECK(tw_scope_spend(scope, expr, count));
     *out = (tw_value){.kind = TW_VALUE_VECTOR, .count = count, .cells.type = type, .expr = expr};
     return type == TW_TEXT ? TW_NEW(scope->arena, out->cells.texts, count)
                            : TW_NEW(scope->arena, out->cells.numbers, count);
+}
+
+tw_status tw_value_new_list(tw_scope *scope, const tw_expr *expr, size_t count, tw_value **items,
+                            tw_value *out)
+{
+    TW_CHECK(tw_scope_spend(scope, expr, count * (sizeof **items / sizeof(double))));
+    TW_CHECK(TW_NEW(scope->arena, *items, count));
+    for (size_t k = 0; k < count; k++) {
+        (*items)[k].expr = expr;
+    }
+    *out = (tw_value){.kind = TW_VALUE_LIST, .count = count, .items = *items, .expr = expr};
+    return TW_OK;
+}
+
+tw_value tw_value_item(const tw_value *value, size_t place)
+{
+    if (value->kind == TW_VALUE_LIST) {
+        return value->items[place];
+    }
+    tw_value cell = tw_value_of_column(&value->cells, place, 1);
+    cell.expr = value->expr;
+    cell.categories = value->categories;
+    return cell;
 }
 
 tw_value tw_value_of_column(const tw_column *column, size_t first, size_t count)
@@ -73,7 +96,7 @@ static tw_status add_cell(tw_scope *scope, tw_text *pool, const tw_value *value,
     } else {
         tw_text_add(pool, tw_number_name(value->cells.numbers[place]).text);
     }
-    return spend(scope, value->expr, 1 + (pool->length - before) / sizeof(double));
+    return tw_scope_spend(scope, value->expr, 1 + (pool->length - before) / sizeof(double));
 }
 
 tw_status tw_value_paste(tw_scope *scope, const tw_expr *expr, const tw_value *parts, size_t count,
@@ -87,7 +110,7 @@ tw_status tw_value_paste(tw_scope *scope, const tw_expr *expr, const tw_value *p
         for (size_t p = 0; p < count; p++) {
             missing |= tw_cell_is_missing(&parts[p].cells, k % parts[p].count);
         }
-        TW_CHECK(spend(scope, expr, count * (1 + strlen(separator) / sizeof(double))));
+        TW_CHECK(tw_scope_spend(scope, expr, count * (1 + strlen(separator) / sizeof(double))));
         for (size_t p = 0; p < count && !missing; p++) {
             tw_text_add(&pool, p > 0 ? separator : "");
             TW_CHECK(add_cell(scope, &pool, &parts[p], k % parts[p].count));
@@ -168,51 +191,46 @@ tw_status tw_value_unify(tw_scope *scope, tw_value *parts, size_t count, tw_type
     return TW_OK;
 }
 
-static tw_status check_index(const tw_value *index, size_t count, const char *things, tw_error *err)
+tw_status tw_call_number(const tw_invocation *call, size_t parameter, double *out)
 {
-    const bool logical = tw_value_is_logical(index);
-    if (!tw_value_is_numeric(index)) {
-        return tw_fail(err, TW_BAD_INPUT, "Pick %s by position, or with TRUE and FALSE.", things);
-    }
-    if (logical && (index->count == 0 || (index->count > 1 && index->count > count))) {
-        return tw_fail(err, TW_BAD_INPUT, "There are %zu %s, but %zu values of TRUE or FALSE.", count, things,
-                       index->count);
-    }
-    for (size_t k = 0; k < index->count; k++) {
-        const double position = index->cells.numbers[k];
-        if ((position < 0) != (index->cells.numbers[0] < 0)) {
-            return tw_fail(err, TW_BAD_INPUT,
-                           "Positive and negative positions cannot be mixed. To drop a range, write -(1:3).");
-        }
-        if (logical ? isnan(position)
-                    : position != floor(position) || position == 0 || fabs(position) > (double)count) {
-            return tw_fail(err, TW_BAD_INPUT, "There is no position %s among the %zu %s, which count from 1.",
-                           tw_number_name(fabs(position)).text, count, things);
-        }
-    }
+    return call->named[parameter].expr != NULL
+               ? tw_value_need_number(call->scope, &call->named[parameter], out)
+               : TW_OK;
+}
+
+tw_status tw_call_flag(const tw_invocation *call, size_t parameter, bool *out)
+{
+    double number = *out;
+    TW_CHECK(tw_call_number(call, parameter, &number));
+    *out = number != 0;
     return TW_OK;
 }
 
-tw_status tw_value_pick(tw_scope *scope, const tw_value *index, size_t count, const char *things,
-                        size_t **places, size_t *picked)
+tw_status tw_call_string(const tw_invocation *call, size_t parameter, const char **out)
 {
-    TW_CHECK(check_index(index, count, things, scope->err));
-    const double *positions = index->cells.numbers;
-    const bool logical = tw_value_is_logical(index);
-    const bool listed = !logical && (index->count == 0 || positions[0] > 0);
-    const size_t room = listed ? index->count : count;
-    size_t *found = NULL;
-    TW_CHECK(TW_NEW(scope->arena, found, room));
-    scope->cells += room;
-    for (size_t k = 0; k < index->count && !logical && !listed; k++) {
-        found[(size_t)-positions[k] - 1] = 1; /* marks it as dropped, until the loop below gets there */
+    const tw_value *given = &call->named[parameter];
+    if (given->expr == NULL) {
+        return TW_OK;
     }
-    *picked = 0;
-    for (size_t k = 0; k < room && index->count > 0; k++) {
-        if (logical ? positions[k % index->count] != 0 : found[k] == 0) {
-            found[(*picked)++] = listed ? (size_t)positions[k] - 1 : k;
-        }
+    if (!tw_value_is_text(given) || given->count != 1 || given->cells.texts[0] == NULL) {
+        return tw_fail_at(given->expr->span, call->scope->err, "One string is needed here.");
     }
-    *places = found;
+    *out = given->cells.texts[0];
+    return TW_OK;
+}
+
+tw_status tw_call_count(const tw_invocation *call, size_t parameter, size_t least, size_t *out)
+{
+    const tw_value *value = &call->named[parameter];
+    double number = 0;
+    if (value->expr == NULL) {
+        return TW_OK;
+    }
+    TW_CHECK(tw_value_need_number(call->scope, value, &number));
+    if (number < (double)least || number > TW_LONGEST_VECTOR || number != floor(number)) {
+        return tw_fail_at(value->expr->span, call->scope->err,
+                          "A whole number from %zu to %d is needed here.", least, TW_LONGEST_VECTOR);
+    }
+    *out = (size_t)number;
     return TW_OK;
 }

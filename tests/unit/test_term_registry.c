@@ -147,7 +147,10 @@ static void check_changes(trial *t, tw_ties ties, statistics total)
         const tw_tie dyad = t->world.dyads.items[d];
         const statistics gain = change(t, lists, dyad.from, dyad.to);
         for (size_t s = 0; s < t->model->count; s++) {
+            const tw_trend trend = t->model->terms[t->model->term_of[s]].trend;
             t->fell[s] |= gain.of[s] < 0;
+            REQUIRE(trend == TW_NO_TREND || (trend == TW_RISES ? gain.of[s] : -gain.of[s]) > -1e-9, t,
+                    "goes against its trend");
         }
         REQUIRE(agree(t, gain.of, change(t, rows, dyad.from, dyad.to).of), t, "the graph's form matters");
         if (tw_frame_kind(t->frame) == TW_UNDIRECTED) {
@@ -215,7 +218,8 @@ static void check_extremes(const trial *t)
         const tw_term *term = &t->model->terms[t->model->term_of[s]];
         const size_t k = s - term->first;
         REQUIRE(empty.of[s] == term->empty[k] && strlen(term->meanings[k]) > 0, t, "not filled in");
-        const bool wrapped = isupper((unsigned char)term->source[0]); /* its bounds need only hold */
+        /* The bounds of an operator or an interaction need only hold. */
+        const bool wrapped = isupper((unsigned char)term->source[0]) || strstr(term->source, "):") != NULL;
         if (term->reach != TW_READS_NO_TIES && !t->fell[s] && complete.of[s] > 0 && !wrapped) {
             REQUIRE(empty.of[s] == term->lowest[k], t, "its lowest value is not attained");
             REQUIRE(fabs(complete.of[s] / term->highest[k] - 1) < 1e-12, t,
@@ -345,6 +349,9 @@ Test(term_registry, other_arguments_hold)
         {TW_DIRECTED, "ttriple('Grade', levels=1)"},
         {TW_DIRECTED, "mutual('Grade', levels=-1)"},
         {TW_DIRECTED, "mutual(by='Grade')"},
+        {TW_DIRECTED, "absdiff('income'):(mutual + asymmetric)"},
+        {TW_DIRECTED, "odegree(1:2):nodeocov('income')"},
+        {TW_TWO_MODE, "b2cov(~income - 30):(gwb2degree(1, TRUE) + b1cov('Grade'))"},
         {TW_DIRECTED, "asymmetric('Grade', diff=TRUE)"},
         {TW_TWO_MODE, "b1star(1:2, 'Sex')"},
         {TW_TWO_MODE, "b2starmix(3, 'Grade', base=2)"},
@@ -389,6 +396,13 @@ Test(term_registry, operators_hold_around_other_terms)
         {TW_ONE_MODE, "Sum('mean' ~ Log(~edges + triangle, -2) + F(~isolates, ~nodematch('Sex')), 'deep')"},
         {TW_ANY_NETWORK, "Log(~S(~nodecov(~income / 10), ~Grade > 8), -3)"},
         {TW_ANY_NETWORK, "Offset(~dsp(0:3), 1:2, c(2, 3))"},
+        {TW_TWO_MODE, "Proj1(~nodecovar + nodecovar(TRUE, 'sqrt') + transitiveties(1))"},
+        {TW_TWO_MODE, "Proj2(~transitiveweights + cyclicalweights('geomean', 'sum', 'geomean'))"},
+        {TW_TWO_MODE, "Proj1(~transitiveweights('geomean', 'max') + transitiveweights('min', 'sum'))"},
+        {TW_TWO_MODE,
+         "Proj2(~B(~gwesp(0.5, TRUE) + isolates + degcor + nodematch('Sex'), ~ininterval(0, 3)))"},
+        {TW_TWO_MODE, "Proj1(~S(~B(~kstar(2, 'Sex'), 'nonzero'), ~-1))"},
+        {TW_TWO_MODE, "Proj2(~Log(~sum, -1) + B(~nodecov('income'):nodematch('Sex')))"},
     };
     for (size_t k = 0; k < TW_COUNT(cases); k++) {
         check_formula(cases[k].formula, cases[k].networks);

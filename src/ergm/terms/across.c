@@ -216,6 +216,21 @@ static tw_status count_afresh(tw_build *build, const tw_term *inner, tw_term *te
     return TW_OK;
 }
 
+/* Form sees all the earlier ties and Persist no others, so their statistics bound a term with a trend. */
+static tw_status narrow_bounds(tw_build *build, const tw_term *inner, tw_term *term)
+{
+    const int variant = build->type->variant;
+    term->trend = TW_NO_TREND;
+    if (inner->trend == TW_NO_TREND || (variant != FORM && variant != PERSIST && variant != DISS)) {
+        return TW_OK;
+    }
+    double **bound = (variant == FORM) == (inner->trend == TW_RISES) ? &term->lowest : &term->highest;
+    tw_model *alone = NULL;
+    TW_CHECK(TW_NEW(build->arena, *bound, term->count));
+    TW_CHECK(tw_model_of_term(build->arena, build->view, inner, &alone));
+    return tw_model_statistics(alone, build->view->part->previous, NULL, *bound);
+}
+
 static tw_status rename_term(tw_build *build, const tw_predictors *predictors, const char *label,
                              const tw_term *inner, tw_term *term)
 {
@@ -297,6 +312,7 @@ static tw_status expand(tw_build *build, tw_terms *out)
                              own->source);
         }
         TW_CHECK(derivation != NULL ? tw_derived_term(build->arena, derivation, own, &term) : TW_OK);
+        TW_CHECK(narrow_bounds(build, own, &term));
         TW_CHECK(count_afresh(build, own, &term));
         TW_CHECK(weigh(build, predictors, 1, &term));
         TW_CHECK(add_halves(build, predictors, own, &term));

@@ -171,6 +171,7 @@ static const tw_term_type types[] = {
         .elsewhere = "nodematch",
         .setup = setup_affiliation,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "b1nodematch('Sex')",
     },
     {
@@ -181,6 +182,7 @@ static const tw_term_type types[] = {
         .elsewhere = "nodematch",
         .setup = setup_affiliation,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "b2nodematch('Grade', beta=0.5)",
     },
 };

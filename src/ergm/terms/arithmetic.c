@@ -62,11 +62,12 @@ static tw_status transform(tw_build *build, const double *at_zero, tw_term *term
     term->highest = term->lowest + term->count;
     for (size_t s = 0; s < term->count; s++) {
         term->lowest[s] = logarithm ? -INFINITY : exp(inner.lowest[s]);
-        term->highest[s] = logarithm ? INFINITY : exp(inner.highest[s]);
+        term->highest[s] = logarithm ? fmax(log(inner.highest[s]), at_zero[s]) : exp(inner.highest[s]);
     }
     term->key_count = 0;
     term->degree_sum = NULL;
     term->steadier = NULL;
+    term->trend = logarithm ? TW_NO_TREND : inner.trend;
     TW_CHECK(tw_function_term(build->arena, submodel, logarithm ? take_logarithms : take_exponentials, self,
                               term));
     return tw_operator_reword(build, build->type->name,
@@ -102,7 +103,9 @@ typedef struct {
     tw_terms terms; /* of all the formulas */
     tw_weight *weights;
     size_t count, capacity;
-    size_t rows; /* statistics that come out */
+    size_t rows;     /* statistics that come out */
+    tw_value *names; /* of each formula's statistics */
+    size_t formulas, room;
 } combination;
 
 static tw_status add_weight(tw_build *build, combination *self, tw_weight entry)
@@ -168,6 +171,21 @@ static tw_status add_weights(tw_build *build, const tw_expr *side, size_t first,
     return TW_OK;
 }
 
+/* ergm's Prod sums logarithms, whose names its `label` is given. */
+static tw_status note_names(tw_build *build, size_t first, combination *self)
+{
+    TW_CHECK(TW_RESERVE(build->arena, self->names, self->room, self->formulas + 1));
+    tw_value *names = &self->names[self->formulas++];
+    TW_CHECK(tw_value_new(build->scope, build->call, TW_TEXT, self->terms.statistics - first, names));
+    for (const tw_term *term = self->terms.items; term < self->terms.items + self->terms.count; term++) {
+        for (size_t s = 0; term->first >= first && s < term->count; s++) {
+            names->cells.texts[term->first - first + s] =
+                build->type->variant == PRODUCT ? tw_words(build, "Log~%s", term->names[s]) : term->names[s];
+        }
+    }
+    return TW_OK;
+}
+
 static tw_status add_formulas(tw_build *build, const tw_expr *expr, combination *self)
 {
     expr = tw_expr_bare(expr);
@@ -184,6 +202,7 @@ static tw_status add_formulas(tw_build *build, const tw_expr *expr, combination 
     }
     const size_t first = self->terms.statistics;
     TW_CHECK(tw_terms_read(build->scope, build->view, &expr->operands[expr->count - 1], &self->terms));
+    TW_CHECK(note_names(build, first, self));
     return add_weights(build, expr->count == 2 ? &expr->operands[0] : NULL, first,
                        self->terms.statistics - first, self);
 }
@@ -213,10 +232,12 @@ static tw_status describe(tw_build *build, const combination *self, const tw_mod
     return TW_OK;
 }
 
-static tw_status add_labelled(tw_build *build, size_t rows)
+static tw_status add_labelled(tw_build *build, const combination *self)
 {
+    const size_t rows = self->rows;
+    const tw_value lists = {TW_VALUE_LIST, self->formulas, .items = self->names, .expr = build->call};
     tw_value labels = {0};
-    TW_CHECK(tw_arg_value(build, "label", &labels));
+    TW_CHECK(tw_arg_labels(build, self->formulas == 1 ? self->names : &lists, &labels, &(bool){false}));
     bool valid = tw_value_is_text(&labels) && (labels.count == 1 || labels.count == rows);
     for (size_t k = 0; valid && k < labels.count; k++) {
         valid = labels.cells.texts[k] != NULL;
@@ -272,12 +293,15 @@ static tw_status setup_combination(tw_build *build)
     TW_CHECK(add_formulas(build, tw_arg_given(build, "formulas"), self));
     for (size_t t = 0; t < self->terms.count; t++) {
         TW_CHECK(tw_refuse_curved(build, &self->terms.items[t]));
-        if (self->terms.items[t].offset) {
+        const tw_term *part = &self->terms.items[t];
+        if (part->preset != NULL || part->offset != self->terms.items[0].offset ||
+            (part->offset && self->formulas > 1)) {
             return tw_refuse(build, NULL, "Put the offset around the whole of this term.");
         }
+        build->term->offset = part->offset;
     }
     TW_CHECK(tw_model_of_terms(build->arena, build->view, self->terms, &submodel));
-    TW_CHECK(add_labelled(build, self->rows));
+    TW_CHECK(add_labelled(build, self));
     TW_CHECK(describe(build, self, submodel));
     return build->type->variant == PRODUCT
                ? setup_product(build, submodel, self)
@@ -287,7 +311,8 @@ static tw_status setup_combination(tw_build *build)
 #define LABEL                                                                                                \
     {                                                                                                        \
         "label", NULL,                                                                                       \
-            "The names of the statistics, or one that is numbered. Inside `I()` they get no prefix."         \
+            "The names of the statistics, one that is numbered, or a function of the terms' names. Inside "  \
+            "`I()` they get no prefix."                                                                      \
     }
 
 static const tw_arg sum_args[] = {

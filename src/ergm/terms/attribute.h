@@ -20,7 +20,11 @@ tw_status tw_arg_attribute(tw_build *build, const char *argument, tw_mode mode, 
 tw_status tw_attribute_of_side(tw_build *build, const char *argument, const tw_expr *side, tw_mode mode,
                                tw_attribute *out);
 
-/* An expression in which the attributes have names, whatever it gives. */
+/* The network as a value, with the attributes of one mode's nodes. */
+tw_status tw_network_value(tw_build *build, tw_mode mode, tw_value *out);
+
+/* An expression in which the attributes have names, whatever it gives. A function or formula that it gives is
+ * applied to the network. */
 tw_status tw_evaluate_on_nodes(tw_build *build, const tw_expr *expr, tw_mode mode, tw_value *out);
 
 /* A column as a finite number for each node of the frame, 0 outside the mode. It becomes a key of the term.
@@ -37,25 +41,47 @@ typedef struct {
     const char *left_out; /* their labels; NULL if there are none */
 } tw_choice;
 
-/* Applies a specification of levels, such as -1 or c('a', 'b'). `things` names them in messages. `sizes`, if
- * given, is the number of nodes at each level, and gives LARGEST and SMALLEST their meaning. */
+/* One of the levels that each of some combinations has, as its row and column are for a cell. */
+typedef struct {
+    const char *name;
+    const struct tw_factor *factor;
+    const size_t *levels; /* by combination, `stride` apart */
+    size_t stride;
+} tw_combination_part;
+
+/* What a specification of levels chooses among. Only the first two are needed. */
+typedef struct {
+    tw_levels levels;
+    const char *things;  /* names them in messages */
+    const size_t *sizes; /* the nodes at each level, which give LARGEST and SMALLEST their meaning */
+    const tw_value *attribute;
+    const char **words; /* other labels for the levels: a factor's, whose statistics are named by number */
+    tw_combination_part parts[3]; /* if the levels are combinations */
+    bool unordered;               /* a combination is the same with its last two parts swapped */
+} tw_candidates;
+
+/* Evaluates a specification of levels, such as -1, c('a', 'b'), ~ .levels > 9 or a function. */
+tw_status tw_evaluate_levels(tw_build *build, const tw_expr *specification, const tw_candidates *among,
+                             tw_value *out);
+/* Applies one. */
 tw_status tw_choose(tw_build *build, const char *argument, const tw_expr *specification,
-                    const tw_levels *levels, const size_t *sizes, const char *things, tw_choice *out);
+                    const tw_candidates *among, tw_choice *out);
 /* The same from an argument; if that is not given, from the older `base` or `keep`, or else its default. */
-tw_status tw_arg_choose(tw_build *build, const char *argument, const tw_levels *levels, const size_t *sizes,
-                        const char *things, tw_choice *out);
+tw_status tw_arg_choose(tw_build *build, const char *argument, const tw_candidates *among, tw_choice *out);
 
 /* Marks the `count` levels with the most nodes, or with the fewest. The first wins a draw. */
 tw_status tw_extreme_levels(tw_arena *arena, const size_t *sizes, size_t levels, size_t count, bool largest,
                             bool **out);
 
 /* A categorical attribute, with the chosen levels numbered from 0. It becomes a key of the term. */
-typedef struct {
+typedef struct tw_factor {
     const char *name; /* NULL if the argument was not given */
     size_t count;
     const char **labels;
-    size_t *sizes; /* of each chosen level, and then of all the others together */
-    int *slots;    /* for each node of the frame; -1 if its level is left out, or it is of the other mode */
+    const char **words; /* for meanings: the same, but a factor's own labels */
+    double *values;     /* NULL for text */
+    size_t *sizes;      /* of each chosen level, and then of all the others together */
+    int *slots; /* for each node of the frame; -1 if its level is left out, or it is of the other mode */
     const char *left_out; /* such as "Sex = F"; NULL if none is */
 } tw_factor;
 

@@ -159,10 +159,13 @@ static tw_status set_census_change(tw_build *build, const unsigned *sets)
 static tw_status choose_types(tw_build *build, const tw_levels *types, tw_choice *out)
 {
     tw_value value = {0};
-    TW_CHECK(tw_arg_value(build, "levels", &value));
+    const tw_expr *given = NULL;
+    const tw_candidates among = {*types, .things = "types of triad"};
+    TW_CHECK(tw_arg_expr(build, "levels", &given));
+    TW_CHECK(tw_evaluate_or_function(build->scope, given, &value));
     const bool numbered = tw_value_is_numeric(&value) && !tw_value_is_logical(&value) && !value.as_is;
     if (!numbered && value.kind != TW_VALUE_NULL) {
-        return tw_arg_choose(build, "levels", types, NULL, "types of triad", out);
+        return tw_arg_choose(build, "levels", &among, out);
     }
     tw_counts numbers = {NULL, types->count - 1};
     TW_CHECK(numbered ? tw_arg_distinct_counts(build, "levels", 0, (double)types->count - 1, &numbers)
@@ -329,6 +332,7 @@ static const tw_term_type types[] = {
         .elsewhere = "triangle",
         .setup = setup_triad_set,
         .variant = SIMMELIAN,
+        .trend = TW_RISES,
         .example = "simmelian",
     },
     {
@@ -346,6 +350,7 @@ static const tw_term_type types[] = {
         .networks = TW_DIRECTED,
         .elsewhere = "transitiveties",
         .setup = setup_simmelian_ties,
+        .trend = TW_RISES,
         .example = "simmelianties",
     },
 };

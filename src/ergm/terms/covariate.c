@@ -1,6 +1,7 @@
 #include "ergm/terms/covariate.h"
 
 #include "data/induce.h"
+#include "ergm/terms/attribute.h"
 
 typedef struct {
     const double *values; /* by rows */
@@ -184,6 +185,28 @@ static tw_status use_covariate(tw_build *build, const char *name)
     return tw_build_locate(build, "x", TW_BAD_INPUT);
 }
 
+/* A matrix that an expression over the nodes gives. It is named as it was typed. */
+static tw_status use_computed(tw_build *build, const tw_expr *expr, const char **name)
+{
+    tw_value value = {0};
+    double *by_rows = NULL;
+    TW_CHECK(tw_evaluate_on_nodes(build, expr, TW_ALL_NODES, &value));
+    if (!tw_value_is_numeric(&value) || value.rows == 0) {
+        return tw_refuse(build, "x", "Give the name of a covariate, as in %s, or a matrix of numbers.",
+                         build->type->example);
+    }
+    const size_t columns = value.count / value.rows;
+    TW_CHECK(tw_expr_source(build->arena, expr, name));
+    TW_CHECK(TW_NEW(build->arena, by_rows, value.count));
+    for (size_t k = 0; k < value.count; k++) {
+        by_rows[k % value.rows * columns + k / value.rows] = value.cells.numbers[k];
+    }
+    return use_matrix(
+        build,
+        &(tw_dyadic){
+            .name = *name, .rows = value.rows, .columns = columns, .period_count = 1, .periods = &by_rows});
+}
+
 tw_status tw_arg_name(tw_build *build, const char *argument, const char **out)
 {
     const tw_expr *given = tw_arg_given(build, argument);
@@ -197,13 +220,19 @@ tw_status tw_arg_name(tw_build *build, const char *argument, const char **out)
 tw_status tw_arg_covariate(tw_build *build, const char *argument, bool symmetric, tw_covariate *out)
 {
     *out = (tw_covariate){0};
-    TW_CHECK(tw_arg_name(build, argument, &out->name));
+    const tw_expr *given = tw_arg_given(build, argument);
+    /* In R, net %n% 'distance' is that attribute of the network. */
+    const tw_expr *named =
+        given != NULL && tw_expr_is(given, TW_EXPR_INFIX, "%n%") ? &given->operands[1] : given;
+    out->name =
+        named != NULL && (named->kind == TW_EXPR_STRING || named->kind == TW_EXPR_NAME) ? named->text : NULL;
     /* The functions above fill the build's term, and blame its first argument. */
     tw_build reading = *build;
     reading.term = &out->value;
-    reading.given[0] = tw_arg_given(build, argument);
+    reading.given[0] = given;
     reading.frame.directed &= !symmetric;
     TW_CHECK(out->name != NULL ? use_covariate(&reading, out->name)
+             : given != NULL   ? use_computed(&reading, given, &out->name)
                                : use_ties(&reading, build->view->ties, build->frame.directed));
     out->is_network = out->value.change == network_change;
     build->term->reads_pairs = true;

@@ -83,31 +83,9 @@ tw_status tw_curve_map_read(tw_build *build, size_t outputs, tw_curve_map *out)
                            outputs);
 }
 
-typedef struct {
-    const tw_curve_map *map;
-    const double *parameters;
-} call;
-
-/* The function's arguments are the parameters, the number of outputs, and cov. */
-static tw_status look_up(tw_scope *scope, const char *name, tw_value *out)
+static tw_status refuse_name(tw_scope *scope, const char *name, tw_value *out)
 {
-    const call *self = scope->context;
-    const tw_expr *function = self->map->function;
-    for (size_t a = 0; a + 1 < function->count && a < 3; a++) {
-        const tw_expr *formal = &function->operands[a];
-        if (strcmp(formal->label != NULL ? formal->label : formal->text, name) != 0) {
-            continue;
-        }
-        if (a == 2) {
-            *out = self->map->cov;
-            return TW_OK;
-        }
-        TW_CHECK(tw_value_new(scope, function, TW_REAL, a == 0 ? self->map->inputs : 1, out));
-        for (size_t k = 0; k < out->count; k++) {
-            out->cells.numbers[k] = a == 0 ? self->parameters[k] : (double)self->map->outputs;
-        }
-        return TW_OK;
-    }
+    (void)out;
     return tw_fail(scope->err, TW_BAD_INPUT,
                    "The map knows only its arguments, as in function(x, n, cov), and %.80s is none of them.",
                    name);
@@ -117,9 +95,15 @@ static tw_status call_function(const tw_curve_map *map, const double *parameters
 {
     tw_status status = TW_OK;
     tw_arena scratch = {0};
-    tw_scope scope = {.arena = &scratch, .err = err, .lookup = look_up, .context = &(call){map, parameters}};
+    tw_scope scope = {.arena = &scratch, .err = err, .lookup = refuse_name};
+    tw_value arguments[] = {{0}, {0}, map->cov};
     tw_value value;
-    TW_TRY(tw_evaluate(&scope, &map->function->operands[map->function->count - 1], &value));
+    TW_TRY(tw_value_new(&scope, map->function, TW_REAL, map->inputs, &arguments[0]));
+    TW_TRY(tw_value_new(&scope, map->function, TW_REAL, 1, &arguments[1]));
+    memcpy(arguments[0].cells.numbers, parameters, map->inputs * sizeof *parameters);
+    arguments[1].cells.numbers[0] = (double)map->outputs;
+    TW_TRY(tw_call_function(&scope, &(tw_value){TW_VALUE_FUNCTION, .expr = map->function}, arguments,
+                            TW_COUNT(arguments), &value));
     bool sound = tw_value_is_numeric(&value) && value.count == map->outputs;
     for (size_t k = 0; sound && k < map->outputs; k++) {
         out[k] = value.cells.numbers[k];

@@ -191,7 +191,7 @@ static const tw_arg curve_args[] = {
     {"params", NULL, "The parameters' names, or a list of their starting values by name."},
     {"map", NULL,
      "What gives the terms' coefficients: 'rep' to repeat the parameters, numbers to fix them, or "
-     "function(x, n, cov) followed by one expression, where x is the parameters and n the number wanted."},
+     "a function(x, n, cov), where x is the parameters and n the number wanted."},
     {"gradient", "NULL", "Not used: derivatives are worked out from the map."},
     {"minpar", "-Inf", "The least that each parameter may be."},
     {"maxpar", "Inf", "The most that each parameter may be."},

@@ -150,6 +150,7 @@ static const tw_term_type types[] = {
         .args = cycle_args,
         .networks = TW_ANY_NETWORK,
         .setup = setup_cycles,
+        .trend = TW_RISES,
         .example = "cycle(4)",
     },
 };

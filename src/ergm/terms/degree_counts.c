@@ -282,6 +282,7 @@ static const tw_term_type types[] = {
         .setup = setup_ranges,
         .ends = TW_TAIL,
         .variant = AT_LEAST,
+        .trend = TW_RISES,
         .example = "b1mindegree(2:3)",
     },
     {
@@ -293,6 +294,7 @@ static const tw_term_type types[] = {
         .setup = setup_ranges,
         .ends = TW_HEAD,
         .variant = AT_LEAST,
+        .trend = TW_RISES,
         .example = "b2mindegree(2)",
     },
     {
@@ -303,6 +305,7 @@ static const tw_term_type types[] = {
         .elsewhere = "idegrange and odegrange",
         .setup = setup_ranges,
         .variant = CONCURRENT,
+        .trend = TW_RISES,
         .example = "concurrent(by='Sex')",
     },
     {
@@ -314,6 +317,7 @@ static const tw_term_type types[] = {
         .setup = setup_ranges,
         .ends = TW_TAIL,
         .variant = CONCURRENT,
+        .trend = TW_RISES,
         .example = "b1concurrent",
     },
     {
@@ -325,6 +329,7 @@ static const tw_term_type types[] = {
         .setup = setup_ranges,
         .ends = TW_HEAD,
         .variant = CONCURRENT,
+        .trend = TW_RISES,
         .example = "b2concurrent",
     },
     {
@@ -332,6 +337,7 @@ static const tw_term_type types[] = {
         .doc = "Nodes with no tie in either direction.",
         .networks = TW_ANY_NETWORK,
         .setup = setup_isolates,
+        .trend = TW_FALLS,
         .example = "isolates",
     },
 };

@@ -232,6 +232,7 @@ static const tw_term_type types[] = {
         .networks = TW_NOT_DIRECTED,
         .elsewhere = "istar, ostar and m2star",
         .setup = setup_stars,
+        .trend = TW_RISES,
         .example = "kstar(2:3)",
     },
     {
@@ -242,6 +243,7 @@ static const tw_term_type types[] = {
         .elsewhere = "kstar",
         .setup = setup_stars,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "ostar(2)",
     },
     {
@@ -252,6 +254,7 @@ static const tw_term_type types[] = {
         .elsewhere = "kstar",
         .setup = setup_stars,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "istar(2, attr='Sex')",
     },
     {
@@ -262,6 +265,7 @@ static const tw_term_type types[] = {
         .elsewhere = "kstar and ostar",
         .setup = setup_stars,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "b1star(2)",
     },
     {
@@ -272,6 +276,7 @@ static const tw_term_type types[] = {
         .elsewhere = "kstar and istar",
         .setup = setup_stars,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "b2star(2:3)",
     },
     {
@@ -279,6 +284,7 @@ static const tw_term_type types[] = {
         .doc = "Paths of two ties between different nodes: kstar(2), or m2star if directed.",
         .networks = TW_ANY_NETWORK,
         .setup = setup_two_paths,
+        .trend = TW_RISES,
         .example = "twopath",
     },
     {
@@ -287,6 +293,7 @@ static const tw_term_type types[] = {
         .networks = TW_DIRECTED,
         .elsewhere = "twopath",
         .setup = setup_two_paths,
+        .trend = TW_RISES,
         .example = "m2star",
     },
     {
@@ -295,6 +302,7 @@ static const tw_term_type types[] = {
         .args = concurrent_args,
         .networks = TW_NOT_DIRECTED,
         .setup = setup_concurrent_ties,
+        .trend = TW_RISES,
         .example = "concurrentties(by='Sex')",
     },
     {
@@ -305,6 +313,7 @@ static const tw_term_type types[] = {
         .networks = TW_NOT_DIRECTED,
         .elsewhere = "gwidegree and gwodegree",
         .setup = setup_alternating,
+        .trend = TW_RISES,
         .example = "altkstar(2, fixed=TRUE)",
     },
     {
@@ -314,6 +323,7 @@ static const tw_term_type types[] = {
         .networks = TW_UNDIRECTED,
         .elsewhere = "gwidegree, gwodegree, gwb1degree and gwb2degree",
         .setup = setup_geometric,
+        .trend = TW_RISES,
         .example = "gwdegree(0.5, fixed=TRUE)",
     },
     {
@@ -324,6 +334,7 @@ static const tw_term_type types[] = {
         .elsewhere = "gwdegree and gwb1degree",
         .setup = setup_geometric,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "gwodegree(0.5, fixed=TRUE)",
     },
     {
@@ -334,6 +345,7 @@ static const tw_term_type types[] = {
         .elsewhere = "gwdegree and gwb2degree",
         .setup = setup_geometric,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "gwidegree(0.5, fixed=TRUE, attr='Sex')",
     },
     {
@@ -344,6 +356,7 @@ static const tw_term_type types[] = {
         .elsewhere = "gwdegree and gwodegree",
         .setup = setup_geometric,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "gwb1degree(0.5, fixed=TRUE)",
     },
     {
@@ -354,6 +367,7 @@ static const tw_term_type types[] = {
         .elsewhere = "gwdegree and gwidegree",
         .setup = setup_geometric,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "gwb2degree(1, fixed=TRUE)",
     },
     {
@@ -362,6 +376,7 @@ static const tw_term_type types[] = {
         .networks = TW_NOT_DIRECTED,
         .elsewhere = "idegree1.5 and odegree1.5",
         .setup = setup_power,
+        .trend = TW_RISES,
         .example = "degree1.5",
     },
     {
@@ -371,6 +386,7 @@ static const tw_term_type types[] = {
         .elsewhere = "degree1.5",
         .setup = setup_power,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "odegree1.5",
     },
     {
@@ -380,6 +396,7 @@ static const tw_term_type types[] = {
         .elsewhere = "degree1.5",
         .setup = setup_power,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "idegree1.5",
     },
 };

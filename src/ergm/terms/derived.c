@@ -155,23 +155,13 @@ static tw_status catch_up(const tw_derivation *self, tw_net *net, state **held)
     return TW_OK;
 }
 
-/* What follows a graph is no part of its ties, so a reader may change it. */
-static tw_net *record_of(const tw_net *net)
-{
-    const union {
-        const tw_net *read;
-        tw_net *written;
-    } same = {net};
-    return same.written;
-}
-
 /* Up to date with the graph; NULL if memory ran out. */
 TW_INLINE state *state_of(const tw_derivation *self, const tw_net *net)
 {
     state *held = (state *)tw_net_follower(net, self->key);
     if ((held == NULL || held->follower.seen != net->journal->count) &&
-        catch_up(self, record_of(net), &held) != TW_OK) {
-        record_of(net)->starved = true;
+        catch_up(self, tw_record_of(net), &held) != TW_OK) {
+        tw_record_of(net)->starved = true;
         return NULL;
     }
     return held;
@@ -180,7 +170,7 @@ TW_INLINE state *state_of(const tw_derivation *self, const tw_net *net)
 TW_INLINE void pass_on_failure(const state *held, const tw_net *net)
 {
     if (TW_RARELY(held->follower.own->starved)) {
-        record_of(net)->starved = true;
+        tw_record_of(net)->starved = true;
     }
 }
 

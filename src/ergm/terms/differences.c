@@ -1,5 +1,7 @@
 /* Dyad-independent terms that compare the two ends of a tie. */
+#include "ergm/terms/cell_table.h"
 #include "ergm/terms/matching.h"
+#include "ergm/terms/sharing.h"
 
 static void match_change(const tw_term *term, const tw_toggle *toggle, double *gain)
 {
@@ -193,6 +195,67 @@ static tw_status setup_smalldiff(tw_build *build)
     return tw_set_change(build, nearness_change, &self, sizeof self);
 }
 
+/* Rounds away what subtraction adds, so that 0.3 - 0.2 and 0.2 - 0.1 are one difference. */
+static tw_status list_differences(tw_build *build, const tw_levels *values, tw_levels *out)
+{
+    const size_t count = values->count;
+    tw_value gaps = {0};
+    TW_CHECK(tw_value_new(build->scope, build->call, TW_REAL, count * count, &gaps));
+    const double largest = count > 0 ? fmax(fabs(values->values[0]), fabs(values->values[count - 1])) : 1;
+    const double scale = pow(10, fmin(fmax(14 - ceil(log10(largest)), 0), 300));
+    for (size_t cell = 0; cell < count * count; cell++) {
+        const double gap =
+            round(fabs(values->values[cell / count] - values->values[cell % count]) * scale) / scale;
+        gaps.cells.numbers[cell] = gap > 0 ? gap : NAN;
+    }
+    return tw_column_levels(build->arena, &gaps.cells, gaps.count, out);
+}
+
+static tw_status setup_absdiffcat(tw_build *build)
+{
+    const char *attribute = NULL;
+    const double *quantities = NULL;
+    tw_levels values = {0};
+    tw_levels gaps = {0};
+    tw_choice choice = {0};
+    tw_cell_table table = {0};
+    int *slot_after = NULL;
+    build->term->reach = TW_READS_NO_TIES;
+    TW_CHECK(tw_arg_quantity(build, &attribute, &quantities));
+    build->term->keys[0].ordered = false;
+    const tw_column column = {.type = TW_REAL, .numbers = (double *)quantities};
+    const size_t *sizes = NULL;
+    TW_CHECK(tw_build_levels(build, attribute, &column, (size_t)build->frame.size, &values, &sizes));
+    TW_CHECK(tw_cell_table_new(build, values.count, values.count, &table));
+    TW_CHECK(list_differences(build, &values, &gaps));
+    TW_CHECK(tw_arg_choose(
+        build, "levels",
+        &(tw_candidates){gaps, .things = tw_words(build, "differences in %.200s", attribute)}, &choice));
+    TW_CHECK(TW_NEW(build->arena, slot_after, gaps.count + 1));
+    for (size_t s = 0; s < choice.count; s++) {
+        const char *label = gaps.labels[choice.places[s]];
+        const char *meaning = tw_words(build, "ties whose ends differ in %s by %s", attribute, label);
+        TW_CHECK(tw_add_statistic(
+            build, (tw_statistic){tw_words(build, "absdiff.%s.%s", attribute, label), .meaning = meaning}));
+        slot_after[choice.places[s] + 1] = (int)s + 1;
+    }
+    for (size_t cell = 0; cell < values.count * values.count; cell++) {
+        *tw_cell_at(&table, (ptrdiff_t)(cell / values.count), (ptrdiff_t)(cell % values.count)) =
+            slot_after[gaps.codes[cell] + 1] - 1;
+    }
+    build->term->baseline =
+        tw_words(build, "difference in %s = 0%s%s", attribute, choice.left_out != NULL ? ", " : "",
+                 choice.left_out != NULL ? choice.left_out : "");
+    table.rows = table.columns = values.codes;
+    return tw_set_change(build, tw_cell_change, &table, sizeof table);
+}
+
+static const tw_arg absdiffcat_args[] = {
+    TW_ARG_QUANTITY,
+    {"base", "NULL", "The older form of `levels`: positions to leave out."},
+    {"levels", "NULL", "The differences that get a statistic; all but 0 by default."},
+    {0},
+};
 static const tw_arg smalldiff_args[] = {
     TW_ARG_QUANTITY,
     {"cutoff", NULL, "The least difference that does not count."},
@@ -250,6 +313,14 @@ static const tw_term_type types[] = {
         .networks = TW_ANY_NETWORK,
         .setup = setup_smalldiff,
         .example = "smalldiff('income', 2)",
+    },
+    {
+        "absdiffcat",
+        .doc = "For each absolute difference but 0, the ties whose ends differ by that much.",
+        .args = absdiffcat_args,
+        .networks = TW_ANY_NETWORK,
+        .setup = setup_absdiffcat,
+        .example = "absdiffcat('Grade')",
     },
 };
 

@@ -97,7 +97,7 @@ static tw_status setup_trails(tw_build *build)
     const char *labels[] = {"RRR", "RRL", "LRR", "LRL"};
     const tw_levels levels = {TRAILS, .labels = labels};
     tw_choice choice = {0};
-    TW_CHECK(tw_arg_choose(build, "levels", &levels, NULL, "kinds of trail", &choice));
+    TW_CHECK(tw_arg_choose(build, "levels", &(tw_candidates){levels, .things = "kinds of trail"}, &choice));
     for (const size_t *kind = choice.places; kind < choice.places + choice.count; kind++) {
         TW_CHECK(tw_add_statistic(build, (tw_statistic){tw_words(build, "threetrail.%s", labels[*kind]),
                                                         tw_words(build, "trails %s", paths[*kind]),
@@ -194,6 +194,7 @@ static const tw_term_type types[] = {
         .args = trail_args,
         .networks = TW_ANY_NETWORK,
         .setup = setup_trails,
+        .trend = TW_RISES,
         .example = "threetrail",
     },
     {

@@ -179,8 +179,15 @@ static tw_status choose_kinds(tw_build *build, const stars *self, const char *ar
         }
     }
     TW_CHECK(tw_value_paste(build->scope, build->call, parts + skipped, 3 - skipped, "-", &labels));
-    const tw_levels levels = {count, .labels = labels.cells.texts};
-    return tw_arg_choose(build, argument, &levels, NULL, skipped ? "pairs of nodes" : "kinds of star", out);
+    tw_candidates among = {{count, .labels = labels.cells.texts},
+                           .things = skipped ? "pairs of nodes" : "kinds of star",
+                           .unordered = true};
+    const size_t stride = sizeof *kinds / sizeof(size_t);
+    const tw_combination_part all[] = {{"row", &self->centres, &kinds->centre, stride},
+                                       {skipped ? "row" : "col", &self->leaves, &kinds->leaves[0], stride},
+                                       {skipped ? "col" : "col2", &self->leaves, &kinds->leaves[1], stride}};
+    memcpy(among.parts, all + skipped, (TW_COUNT(all) - skipped) * sizeof *all);
+    return tw_arg_choose(build, argument, &among, out);
 }
 
 static tw_status setup_two_leaves(tw_build *build)
@@ -315,6 +322,7 @@ static const tw_term_type types[] = {
         .networks = TW_TWO_MODE,
         .setup = setup_like_leaves,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "b1starmix(2, 'Sex')",
     },
     {
@@ -324,6 +332,7 @@ static const tw_term_type types[] = {
         .networks = TW_TWO_MODE,
         .setup = setup_like_leaves,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "b2starmix(2, 'Sex', diff=FALSE)",
     },
     {
@@ -333,6 +342,7 @@ static const tw_term_type types[] = {
         .networks = TW_TWO_MODE,
         .setup = setup_two_leaves,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "b1twostar('Sex', 'Grade')",
     },
     {
@@ -342,6 +352,7 @@ static const tw_term_type types[] = {
         .networks = TW_TWO_MODE,
         .setup = setup_two_leaves,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "b2twostar('Sex')",
     },
     {
@@ -350,6 +361,7 @@ static const tw_term_type types[] = {
         .args = coincidence_args,
         .networks = TW_TWO_MODE,
         .setup = setup_coincidence,
+        .trend = TW_RISES,
         .example = "coincidence(levels=1:3)",
     },
 };

@@ -1,75 +1,39 @@
 /* Terms that count ties by the pair of levels at their ends. */
 #include "ergm/terms/mixing.h"
 
-#include "ergm/terms/matching.h"
-#include "ergm/terms/sharing.h"
-
-enum { MOST_CELLS = 1000000 };
-
-/* The statistic for each pair of slots, or -1. Slot -1 has a row and a column too, so nothing need be tested.
- */
-typedef struct {
-    const int *rows, *columns; /* each node's slot */
-    int *cells;                /* at slot 0, 0 */
-    ptrdiff_t stride;
-} cell_table;
-
-TW_INLINE int *cell_at(const cell_table *table, ptrdiff_t row, ptrdiff_t column)
-{
-    return &table->cells[row * table->stride + column];
-}
-
-static void cell_change(const tw_term *term, const tw_toggle *toggle, double *gain)
-{
-    const cell_table *self = term->self;
-    tw_gain_at(term, *cell_at(self, self->rows[toggle->i], self->columns[toggle->j]), 1, gain);
-}
+#include "ergm/terms/attribute.h"
+#include "ergm/terms/cell_table.h"
 
 bool tw_nodemix_counts(const tw_term *term, tw_tie dyad)
 {
-    const cell_table *self = term->self;
-    return *cell_at(self, self->rows[dyad.from], self->columns[dyad.to]) >= 0;
+    const tw_cell_table *self = term->self;
+    return *tw_cell_at(self, self->rows[dyad.from], self->columns[dyad.to]) >= 0;
 }
 
 /* An undirected tie, seen from each of its ends. */
 static void both_ways_change(const tw_term *term, const tw_toggle *toggle, double *gain)
 {
-    const cell_table *self = term->self;
-    const int there = *cell_at(self, self->rows[toggle->i], self->columns[toggle->j]);
-    const int back = *cell_at(self, self->rows[toggle->j], self->columns[toggle->i]);
+    const tw_cell_table *self = term->self;
+    const int there = *tw_cell_at(self, self->rows[toggle->i], self->columns[toggle->j]);
+    const int back = *tw_cell_at(self, self->rows[toggle->j], self->columns[toggle->i]);
     for (int s = 0; s < (int)term->count; s++) {
         gain[s] = (s == there) + (s == back);
     }
-}
-
-static tw_status new_table(tw_build *build, size_t rows, size_t columns, cell_table *table)
-{
-    if ((double)rows * (double)columns > MOST_CELLS) {
-        return tw_refuse(build, NULL,
-                         "%zu by %zu distinct values make more than %d pairs. Group the values first.", rows,
-                         columns, MOST_CELLS);
-    }
-    const size_t count = (rows + 1) * (columns + 1);
-    TW_CHECK(TW_NEW(build->arena, table->cells, count));
-    memset(table->cells, -1, count * sizeof *table->cells);
-    table->stride = (ptrdiff_t)columns + 1;
-    table->cells += table->stride + 1;
-    return TW_OK;
 }
 
 typedef struct {
     tw_factor sides[2]; /* rows, columns. A margin has one level and no name */
     bool symmetric;     /* only the upper triangle is numbered */
     bool bracketed;     /* names are mm's */
-    cell_table table;
+    tw_cell_table table;
     size_t (*cells)[2]; /* the row and column of each, down the columns */
     size_t count;
 } grid;
 
 static tw_status number_cells(tw_build *build, grid *g)
 {
-    g->table = (cell_table){g->sides[0].slots, .columns = g->sides[1].slots};
-    TW_CHECK(new_table(build, g->sides[0].count, g->sides[1].count, &g->table));
+    g->table = (tw_cell_table){g->sides[0].slots, .columns = g->sides[1].slots};
+    TW_CHECK(tw_cell_table_new(build, g->sides[0].count, g->sides[1].count, &g->table));
     TW_CHECK(TW_NEW(build->arena, g->cells, g->sides[0].count * g->sides[1].count));
     for (size_t column = 0; column < g->sides[1].count; column++) {
         for (size_t row = 0; row < (g->symmetric ? column + 1 : g->sides[0].count); row++) {
@@ -85,9 +49,9 @@ static void claim_cell(const tw_build *build, const grid *g, size_t cell)
 {
     const ptrdiff_t row = (ptrdiff_t)g->cells[cell][0];
     const ptrdiff_t column = (ptrdiff_t)g->cells[cell][1];
-    *cell_at(&g->table, row, column) = (int)build->term->count;
+    *tw_cell_at(&g->table, row, column) = (int)build->term->count;
     if (g->symmetric) {
-        *cell_at(&g->table, column, row) = (int)build->term->count;
+        *tw_cell_at(&g->table, column, row) = (int)build->term->count;
     }
 }
 
@@ -116,20 +80,27 @@ static tw_status add_cell(tw_build *build, const grid *g, size_t cell)
     return tw_add_statistic(build, (tw_statistic){name, .meaning = meaning});
 }
 
-static tw_status add_numbered_cells(tw_build *build, const grid *g)
+static tw_status list_cells(tw_build *build, const grid *g, tw_candidates *out)
 {
     tw_value sides[2] = {0};
     tw_value labels = {0};
-    tw_choice choice = {0};
+    *out = (tw_candidates){.things = "pairs of levels", .unordered = g->symmetric};
     for (int s = 0; s < 2; s++) {
+        out->parts[s] = (tw_combination_part){s == 0 ? "row" : "col", &g->sides[s], &g->cells[0][0] + s, 2};
         TW_CHECK(tw_value_new(build->scope, build->call, TW_TEXT, g->count, &sides[s]));
         for (size_t cell = 0; cell < g->count; cell++) {
             sides[s].cells.texts[cell] = g->sides[s].labels[g->cells[cell][s]];
         }
     }
     TW_CHECK(tw_value_paste(build->scope, build->call, sides, 2, "-", &labels));
-    const tw_levels levels = {g->count, .labels = labels.cells.texts};
-    TW_CHECK(tw_arg_choose(build, "levels2", &levels, NULL, "pairs of levels", &choice));
+    out->levels = (tw_levels){g->count, .labels = labels.cells.texts};
+    return TW_OK;
+}
+
+static tw_status add_numbered_cells(tw_build *build, const grid *g, const tw_candidates *cells)
+{
+    tw_choice choice = {0};
+    TW_CHECK(tw_arg_choose(build, "levels2", cells, &choice));
     for (size_t k = 0; k < choice.count; k++) {
         TW_CHECK(add_cell(build, g, choice.places[k]));
     }
@@ -232,12 +203,16 @@ static tw_status add_matrix_cells(tw_build *build, const grid *g, tw_value matri
 static tw_status finish_grid(tw_build *build, grid *g)
 {
     tw_value cells = {0};
+    tw_candidates among = {0};
     build->term->reach = TW_READS_NO_TIES;
     TW_CHECK(number_cells(build, g));
-    TW_CHECK(tw_arg_value(build, "levels2", &cells));
-    TW_CHECK(cells.rows > 0 ? add_matrix_cells(build, g, cells) : add_numbered_cells(build, g));
+    const tw_expr *given = NULL;
+    TW_CHECK(list_cells(build, g, &among));
+    TW_CHECK(tw_arg_expr(build, "levels2", &given));
+    TW_CHECK(tw_evaluate_levels(build, given, &among, &cells));
+    TW_CHECK(cells.rows > 0 ? add_matrix_cells(build, g, cells) : add_numbered_cells(build, g, &among));
     const bool both_ways = tw_frame_kind(build->frame) == TW_UNDIRECTED && !g->symmetric;
-    return tw_set_change(build, both_ways ? both_ways_change : cell_change, &g->table, sizeof g->table);
+    return tw_set_change(build, both_ways ? both_ways_change : tw_cell_change, &g->table, sizeof g->table);
 }
 
 tw_status tw_setup_nodemix(tw_build *build)
@@ -319,60 +294,6 @@ static tw_status setup_mm(tw_build *build)
     return finish_grid(build, &g);
 }
 
-/* Rounds away what subtraction adds, so that 0.3 - 0.2 and 0.2 - 0.1 are one difference. */
-static tw_status list_differences(tw_build *build, const tw_levels *values, tw_levels *out)
-{
-    const size_t count = values->count;
-    tw_value gaps = {0};
-    TW_CHECK(tw_value_new(build->scope, build->call, TW_REAL, count * count, &gaps));
-    const double largest = count > 0 ? fmax(fabs(values->values[0]), fabs(values->values[count - 1])) : 1;
-    const double scale = pow(10, fmin(fmax(14 - ceil(log10(largest)), 0), 300));
-    for (size_t cell = 0; cell < count * count; cell++) {
-        const double gap =
-            round(fabs(values->values[cell / count] - values->values[cell % count]) * scale) / scale;
-        gaps.cells.numbers[cell] = gap > 0 ? gap : NAN;
-    }
-    return tw_column_levels(build->arena, &gaps.cells, gaps.count, out);
-}
-
-static tw_status setup_absdiffcat(tw_build *build)
-{
-    const char *attribute = NULL;
-    const double *quantities = NULL;
-    tw_levels values = {0};
-    tw_levels gaps = {0};
-    tw_choice choice = {0};
-    cell_table table = {0};
-    int *slot_after = NULL;
-    build->term->reach = TW_READS_NO_TIES;
-    TW_CHECK(tw_arg_quantity(build, &attribute, &quantities));
-    build->term->keys[0].ordered = false;
-    const tw_column column = {.type = TW_REAL, .numbers = (double *)quantities};
-    const size_t *sizes = NULL;
-    TW_CHECK(tw_build_levels(build, attribute, &column, (size_t)build->frame.size, &values, &sizes));
-    TW_CHECK(new_table(build, values.count, values.count, &table));
-    TW_CHECK(list_differences(build, &values, &gaps));
-    TW_CHECK(tw_arg_choose(build, "levels", &gaps, NULL, tw_words(build, "differences in %.200s", attribute),
-                           &choice));
-    TW_CHECK(TW_NEW(build->arena, slot_after, gaps.count + 1));
-    for (size_t s = 0; s < choice.count; s++) {
-        const char *label = gaps.labels[choice.places[s]];
-        const char *meaning = tw_words(build, "ties whose ends differ in %s by %s", attribute, label);
-        TW_CHECK(tw_add_statistic(
-            build, (tw_statistic){tw_words(build, "absdiff.%s.%s", attribute, label), .meaning = meaning}));
-        slot_after[choice.places[s] + 1] = (int)s + 1;
-    }
-    for (size_t cell = 0; cell < values.count * values.count; cell++) {
-        *cell_at(&table, (ptrdiff_t)(cell / values.count), (ptrdiff_t)(cell % values.count)) =
-            slot_after[gaps.codes[cell] + 1] - 1;
-    }
-    build->term->baseline =
-        tw_words(build, "difference in %s = 0%s%s", attribute, choice.left_out != NULL ? ", " : "",
-                 choice.left_out != NULL ? choice.left_out : "");
-    table.rows = table.columns = values.codes;
-    return tw_set_change(build, cell_change, &table, sizeof table);
-}
-
 #define LEVELS2                                                                                              \
     {                                                                                                        \
         "levels2", "-1",                                                                                     \
@@ -395,13 +316,6 @@ static const tw_arg mm_args[] = {
     LEVELS2,
     {0},
 };
-static const tw_arg absdiffcat_args[] = {
-    TW_ARG_QUANTITY,
-    {"base", "NULL", "The older form of `levels`: positions to leave out."},
-    {"levels", "NULL", "The differences that get a statistic; all but 0 by default."},
-    {0},
-};
-
 static const tw_term_type types[] = {
     {
         "nodemix",
@@ -418,14 +332,6 @@ static const tw_term_type types[] = {
         .networks = TW_ANY_NETWORK,
         .setup = setup_mm,
         .example = "mm(Sex ~ Grade)",
-    },
-    {
-        "absdiffcat",
-        .doc = "For each absolute difference but 0, the ties whose ends differ by that much.",
-        .args = absdiffcat_args,
-        .networks = TW_ANY_NETWORK,
-        .setup = setup_absdiffcat,
-        .example = "absdiffcat('Grade')",
     },
 };
 

@@ -169,6 +169,7 @@ static const tw_term_type types[] = {
         .args = range_args,
         .networks = TW_ANY_NETWORK,
         .setup = setup_range,
+        .trend = TW_RISES,
         .example = "nodecovrange('income')",
     },
     {
@@ -179,6 +180,7 @@ static const tw_term_type types[] = {
         .elsewhere = "nodecovrange",
         .setup = setup_range,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "nodeocovrange('income')",
     },
     {
@@ -189,6 +191,7 @@ static const tw_term_type types[] = {
         .elsewhere = "nodecovrange",
         .setup = setup_range,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "nodeicovrange('income')",
     },
     {
@@ -199,6 +202,7 @@ static const tw_term_type types[] = {
         .elsewhere = "nodecovrange",
         .setup = setup_range,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "b1covrange('income')",
     },
     {
@@ -209,6 +213,7 @@ static const tw_term_type types[] = {
         .elsewhere = "nodecovrange",
         .setup = setup_range,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "b2covrange('income')",
     },
     {
@@ -218,6 +223,7 @@ static const tw_term_type types[] = {
         .args = distinct_args,
         .networks = TW_ANY_NETWORK,
         .setup = setup_distinct,
+        .trend = TW_RISES,
         .example = "nodefactordistinct('Grade')",
     },
     {
@@ -228,6 +234,7 @@ static const tw_term_type types[] = {
         .elsewhere = "nodefactordistinct",
         .setup = setup_distinct,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "nodeofactordistinct('Grade')",
     },
     {
@@ -238,6 +245,7 @@ static const tw_term_type types[] = {
         .elsewhere = "nodefactordistinct",
         .setup = setup_distinct,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "nodeifactordistinct('Grade')",
     },
     {
@@ -248,6 +256,7 @@ static const tw_term_type types[] = {
         .elsewhere = "nodefactordistinct",
         .setup = setup_distinct,
         .ends = TW_TAIL,
+        .trend = TW_RISES,
         .example = "b1factordistinct('Grade')",
     },
     {
@@ -258,6 +267,7 @@ static const tw_term_type types[] = {
         .elsewhere = "nodefactordistinct",
         .setup = setup_distinct,
         .ends = TW_HEAD,
+        .trend = TW_RISES,
         .example = "b2factordistinct('Grade')",
     },
 };

@@ -139,9 +139,12 @@ static tw_status choose_nodes(tw_build *build, tw_factor *out)
         levels.codes[k] = k;
         levels.values[k] = nodes.first + k + 1;
     }
+    const tw_value all = numbers;
     TW_CHECK(tw_value_to_text(build->scope, &numbers));
     levels.labels = numbers.cells.texts;
-    TW_CHECK(tw_arg_choose(build, "nodes", &levels, NULL, tw_build_end_words(build).nodes, &choice));
+    TW_CHECK(tw_arg_choose(
+        build, "nodes",
+        &(tw_candidates){levels, .things = tw_build_end_words(build).nodes, .attribute = &all}, &choice));
     build->term->baseline =
         choice.left_out != NULL ? tw_words(build, "node number %s", choice.left_out) : NULL;
     return tw_factor_of_choice(build, &levels, nodes, choice, out);

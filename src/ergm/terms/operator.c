@@ -62,6 +62,35 @@ tw_status tw_add_unchanged(tw_build *build, tw_terms terms, tw_terms *out)
     return TW_OK;
 }
 
+static tw_status look_up_names(tw_scope *scope, const char *name, tw_value *out)
+{
+    *out = *(const tw_value *)scope->context;
+    return strcmp(name, ".") == 0 || strcmp(name, ".x") == 0
+               ? TW_OK
+               : tw_fail(scope->err, TW_BAD_INPUT,
+                         "The name %.80s has no value here. A dot stands for the names.", name);
+}
+
+tw_status tw_arg_labels(tw_build *build, const tw_value *names, tw_value *labels, bool *mapped)
+{
+    tw_value given = {0};
+    tw_value own = *names;
+    TW_CHECK(tw_evaluate_or_function(build->scope, tw_arg_given(build, "label"), &given));
+    const bool formula = given.kind == TW_VALUE_FORMULA && given.expr->count == 1;
+    *labels = given;
+    *mapped = formula || given.kind == TW_VALUE_FUNCTION;
+    if (!*mapped) {
+        return TW_OK;
+    }
+    tw_scope scope = *build->scope;
+    scope.lookup = look_up_names;
+    scope.context = &own;
+    TW_CHECK(formula ? tw_evaluate(&scope, given.expr->operands, labels)
+                     : tw_call_function(&scope, &given, names, 1, labels));
+    build->scope->cells = scope.cells;
+    return TW_OK;
+}
+
 tw_status tw_refuse_curved(tw_build *build, const tw_term *term)
 {
     return term->curved ? tw_refuse(build, NULL, "%.200s is curved. In here it needs a decay and fixed=TRUE.",
@@ -132,6 +161,7 @@ tw_status tw_linear_term(tw_arena *arena, const tw_model *submodel, const tw_wei
     term->reach = TW_READS_NO_TIES;
     term->key_count = 0;
     term->degree_sum = NULL;
+    term->trend = TW_NO_TREND;
     return tw_term_inherit(arena, submodel->terms, submodel->term_count, term);
 }
 

@@ -20,6 +20,10 @@ tw_status tw_operator_reword(tw_build *build, const char *prefix, const char *be
 
 tw_status tw_add_unchanged(tw_build *build, tw_terms terms, tw_terms *out);
 
+/* The argument `label`. If it is a function, or a formula in which a dot stands for the names, it is `mapped`
+ * from those. */
+tw_status tw_arg_labels(tw_build *build, const tw_value *names, tw_value *labels, bool *mapped);
+
 /* For an operator that mixes statistics, which then have no coefficients of their own. */
 tw_status tw_refuse_curved(tw_build *build, const tw_term *term);
 

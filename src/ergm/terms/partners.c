@@ -314,6 +314,7 @@ static const tw_term_type types[] = {
         .elsewhere = "gwb1dsp and gwb2dsp",
         .setup = setup_geometric,
         .variant = TW_TIED_PAIRS,
+        .trend = TW_RISES,
         .example = "gwesp(0.5, fixed=TRUE)",
     },
     {
@@ -324,6 +325,7 @@ static const tw_term_type types[] = {
         .networks = TW_ANY_NETWORK,
         .setup = setup_geometric,
         .variant = TW_ALL_PAIRS,
+        .trend = TW_RISES,
         .example = "gwdsp(0.5, fixed=TRUE)",
     },
     {
@@ -345,6 +347,7 @@ static const tw_term_type types[] = {
         .setup = setup_geometric,
         .ends = TW_TAIL,
         .variant = TW_ALL_PAIRS,
+        .trend = TW_RISES,
         .example = "gwb1dsp(0.5, fixed=TRUE)",
     },
     {
@@ -356,6 +359,7 @@ static const tw_term_type types[] = {
         .setup = setup_geometric,
         .ends = TW_HEAD,
         .variant = TW_ALL_PAIRS,
+        .trend = TW_RISES,
         .example = "gwb2dsp(0.5, fixed=TRUE)",
     },
     {
@@ -365,6 +369,7 @@ static const tw_term_type types[] = {
         .networks = TW_ONE_MODE,
         .setup = setup_closed_ties,
         .variant = TW_OTP,
+        .trend = TW_RISES,
         .example = "transitiveties",
     },
     {
@@ -374,6 +379,7 @@ static const tw_term_type types[] = {
         .networks = TW_ONE_MODE,
         .setup = setup_closed_ties,
         .variant = TW_ITP,
+        .trend = TW_RISES,
         .example = "cyclicalties('Sex')",
     },
 };

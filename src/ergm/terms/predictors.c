@@ -70,17 +70,15 @@ static tw_status read_variable(reader *self, const tw_expr *expr, unsigned *out)
     if (tw_expr_is(expr, TW_EXPR_CALL, "offset")) {
         return tw_refuse(build, "lm", TW_OFFSET_ADVICE);
     }
-    const bool factor = expr->count == 1 && (tw_expr_is(expr, TW_EXPR_CALL, "factor") ||
-                                             tw_expr_is(expr, TW_EXPR_CALL, "as.factor"));
     tw_value value = {0};
     variable *added = &self->variables[self->variable_count++];
-    TW_CHECK(evaluate(self, "lm", factor ? &expr->operands[0] : expr, &value));
+    TW_CHECK(evaluate(self, "lm", expr, &value));
     *added = (variable){.name = name};
-    if (!factor && !tw_value_is_text(&value) && !tw_value_is_logical(&value)) {
+    if (!tw_value_is_text(&value) && !tw_value_is_logical(&value)) {
         added->numbers = value.cells.numbers;
         return TW_OK;
     }
-    TW_CHECK(tw_column_levels(build->arena, &value.cells, self->parts, &added->levels));
+    TW_CHECK(tw_value_levels(build->scope, &value, &added->levels));
     return added->levels.count > 1
                ? TW_OK
                : tw_refuse(build, "lm", "%.200s is the same in every network. Leave it out.", name);

@@ -1,4 +1,5 @@
-/* Terms that look at the reverse of a tie. */
+#include "ergm/terms/reciprocity.h"
+
 #include "ergm/terms/matching.h"
 
 enum { MUTUAL, ASYMMETRIC };
@@ -37,6 +38,13 @@ static void mutual_by_change(const tw_term *term, const tw_toggle *toggle, doubl
     for (int s = 0; s < (int)term->count; s++) {
         gain[s] = mutual * ((s == slots[toggle->i]) + (s == slots[toggle->j]));
     }
+}
+
+bool tw_reads_only_reverse(const tw_term *term)
+{
+    const tw_change change = term->change;
+    return change == mutual_change || change == asymmetric_change || change == mutual_within_change ||
+           change == asymmetric_within_change || change == mutual_by_change;
 }
 
 static tw_status setup_mutual_by(tw_build *build)
@@ -105,6 +113,7 @@ static const tw_term_type types[] = {
         .networks = TW_DIRECTED,
         .setup = setup_reciprocity,
         .variant = MUTUAL,
+        .trend = TW_RISES,
         .example = "mutual",
     },
     {

@@ -5,21 +5,16 @@
 extern const tw_term_family tw_node_terms, tw_difference_terms, tw_mixing_terms, tw_pair_terms,
     tw_reciprocity_terms, tw_degree_count_terms, tw_degree_weight_terms, tw_triangle_terms, tw_census_terms,
     tw_partner_terms, tw_cycle_terms, tw_affiliation_terms, tw_end_degree_terms, tw_neighbour_terms,
-    tw_mixed_star_terms, tw_projection_terms, tw_subnetwork_terms, tw_arithmetic_terms, tw_rewriting_terms,
-    tw_reshaping_terms, tw_across_terms;
+    tw_mixed_star_terms, tw_projection_terms, tw_filter_terms, tw_subgraph_terms, tw_symmetrizing_terms,
+    tw_arithmetic_terms, tw_rewriting_terms, tw_reshaping_terms, tw_across_terms;
 
 const tw_term_family *const tw_term_families[] = {
-    &tw_node_terms,          &tw_difference_terms,
-    &tw_mixing_terms,        &tw_pair_terms,
-    &tw_reciprocity_terms,   &tw_degree_count_terms,
-    &tw_degree_weight_terms, &tw_end_degree_terms,
-    &tw_neighbour_terms,     &tw_triangle_terms,
-    &tw_census_terms,        &tw_partner_terms,
-    &tw_cycle_terms,         &tw_affiliation_terms,
-    &tw_mixed_star_terms,    &tw_projection_terms,
-    &tw_subnetwork_terms,    &tw_arithmetic_terms,
-    &tw_rewriting_terms,     &tw_reshaping_terms,
-    &tw_across_terms,        NULL,
+    &tw_node_terms,        &tw_difference_terms,   &tw_mixing_terms,        &tw_pair_terms,
+    &tw_reciprocity_terms, &tw_degree_count_terms, &tw_degree_weight_terms, &tw_end_degree_terms,
+    &tw_neighbour_terms,   &tw_triangle_terms,     &tw_census_terms,        &tw_partner_terms,
+    &tw_cycle_terms,       &tw_affiliation_terms,  &tw_mixed_star_terms,    &tw_projection_terms,
+    &tw_filter_terms,      &tw_subgraph_terms,     &tw_symmetrizing_terms,  &tw_arithmetic_terms,
+    &tw_rewriting_terms,   &tw_reshaping_terms,    &tw_across_terms,        NULL,
 };
 
 const tw_term_type *tw_term_type_find(const char *name, tw_error *err)

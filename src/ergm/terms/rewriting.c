@@ -1,40 +1,19 @@
 /* Operators that leave statistics as they are: they name, repeat or fix terms. */
+#include "ergm/terms/attribute.h"
 #include "ergm/terms/operator.h"
 
 /* Label */
 
 enum { WRAP, PREPEND, APPEND, REPLACE };
 
-typedef struct {
-    const char *parameter;
-    const tw_value *names;
-} mapper;
-
-static tw_status look_up_names(tw_scope *scope, const char *name, tw_value *out)
-{
-    const mapper *self = scope->context;
-    *out = *self->names;
-    return strcmp(name, ".") == 0 || strcmp(name, self->parameter) == 0
-               ? TW_OK
-               : tw_fail(scope->err, TW_BAD_INPUT,
-                         "The name %.80s has no value here. A dot stands for the names.", name);
-}
-
 static tw_status read_labels(tw_build *build, const tw_value *names, tw_value *labels, int *position)
 {
     static const char *const positions[] = {"(", "prepend", "append", "replace", NULL};
-    const tw_expr *given = tw_expr_bare(tw_arg_given(build, "label"));
-    const bool function = tw_expr_is(given, TW_EXPR_CALL, "function") && given->count == 2;
-    const bool maps = function || tw_expr_is(given, TW_EXPR_PREFIX, "~");
+    bool mapped = false;
     TW_CHECK(tw_arg_choice(build, "pos", positions, position));
-    TW_CHECK(maps ? TW_OK : tw_arg_value(build, "label", labels));
-    if (maps) {
-        tw_scope scope = *build->scope;
-        scope.lookup = look_up_names;
-        scope.context = &(mapper){function ? given->operands[0].text : ".x", names};
+    TW_CHECK(tw_arg_labels(build, names, labels, &mapped));
+    if (mapped) {
         *position = REPLACE;
-        TW_CHECK(tw_evaluate(&scope, &given->operands[given->count - 1], labels));
-        build->scope->cells = scope.cells;
     } else if (labels->kind == TW_VALUE_LIST && labels->count == 2 && *position == REPLACE) {
         /* A curved term has its parameters in a fit, and its counts elsewhere. */
         const tw_value *lists = labels->items;
@@ -101,8 +80,12 @@ static tw_status read_text(tw_build *build, tw_text *text, const tw_expr **out)
 
 static tw_status expand_identity(tw_build *build, tw_terms *out)
 {
+    const tw_expr *given = tw_arg_given(build, "formula");
     tw_value value = {0};
-    TW_CHECK(tw_arg_value(build, "formula", &value));
+    TW_CHECK(tw_evaluate(build->scope,
+                         tw_expr_is(given, TW_EXPR_CALL, "as.formula") && given->count == 1 ? given->operands
+                                                                                            : given,
+                         &value));
     if (!tw_value_is_text(&value)) {
         tw_terms inner = {0};
         TW_CHECK(tw_arg_terms(build, "formula", build->view, &inner));
@@ -118,35 +101,65 @@ static tw_status expand_identity(tw_build *build, tw_terms *out)
     return tw_terms_read(build->scope, build->view, formula, out);
 }
 
-/* One value of a loop, as it would be typed. */
-static tw_status spell(tw_build *build, const tw_value *values, size_t k, const char **out)
+static void spell_cell(const tw_value *values, size_t k, tw_text *text)
 {
-    if (values->kind == TW_VALUE_LIST) {
-        const tw_expr *item = values->items[k].expr;
-        TW_CHECK(tw_expr_source(build->arena, item, out));
-        const bool loose =
-            (item->kind == TW_EXPR_INFIX || item->kind == TW_EXPR_PREFIX) && item->text[0] != '~';
-        *out = loose ? tw_words(build, "(%s)", *out) : *out;
-    } else if (tw_cell_is_missing(&values->cells, k)) {
-        *out = "NA";
+    if (tw_cell_is_missing(&values->cells, k)) {
+        tw_text_add(text, "NA");
     } else if (tw_value_is_text(values)) {
-        tw_text text = {.arena = build->arena};
-        tw_text_add(&text, "'");
+        tw_text_add(text, "'");
         for (const char *byte = values->cells.texts[k]; *byte != '\0'; byte++) {
-            tw_text_printf(&text, "%s%c", *byte == '\'' || *byte == '\\' ? "\\" : "", *byte);
+            tw_text_printf(text, "%s%c", *byte == '\'' || *byte == '\\' ? "\\" : "", *byte);
         }
-        tw_text_add(&text, "'");
-        return tw_text_finish(&text, out);
+        tw_text_add(text, "'");
     } else if (tw_value_is_logical(values)) {
-        *out = values->cells.numbers[k] != 0 ? "TRUE" : "FALSE";
+        tw_text_add(text, values->cells.numbers[k] != 0 ? "TRUE" : "FALSE");
     } else {
         /* R's a:b gives integers, which it writes with an L in names. */
         const double number = values->cells.numbers[k];
         const bool integer = tw_expr_is(values->expr, TW_EXPR_INFIX, ":") && number == floor(number) &&
                              fabs(number) < INT32_MAX;
-        *out =
-            tw_words(build, number < 0 ? "(%s%s)" : "%s%s", tw_number_exact(number).text, integer ? "L" : "");
+        tw_text_printf(text, number < 0 ? "(%s%s)" : "%s%s", tw_number_exact(number).text,
+                       integer ? "L" : "");
     }
+}
+
+/* An expression that has the value. It is `as_typed` if what gave it has no names of its own. */
+static tw_status spell(tw_build *build, const tw_value *value, bool as_typed, int depth, tw_text *text)
+{
+    if (depth > TW_DEEPEST_EXPRESSION) {
+        return tw_refuse(build, NULL, "A counter holds too many lists inside lists.");
+    }
+    const tw_expr *expr = value->expr;
+    const char *source = NULL;
+    if (as_typed || value->kind > TW_VALUE_LIST) {
+        const bool loose =
+            (expr->kind == TW_EXPR_INFIX || expr->kind == TW_EXPR_PREFIX) && expr->text[0] != '~';
+        TW_CHECK(tw_expr_source(build->arena, expr, &source));
+        tw_text_printf(text, loose ? "(%s)" : "%s", source);
+        return value->kind != TW_VALUE_NETWORK ? TW_OK
+                                               : tw_refuse(build, NULL, "A counter cannot be the network.");
+    }
+    const bool single = value->kind == TW_VALUE_VECTOR && value->count == 1;
+    tw_text_printf(text, "%s%s%s", value->as_is ? "I(" : "", value->rows > 0 ? "matrix(" : "",
+                   single                         ? ""
+                   : value->kind == TW_VALUE_LIST ? "list("
+                                                  : "c(");
+    for (size_t k = 0; k < value->count && text->length <= TW_LONGEST_EXPRESSION; k++) {
+        tw_text_add(text, k > 0 ? ", " : "");
+        if (value->kind == TW_VALUE_VECTOR) {
+            spell_cell(value, k, text);
+            continue;
+        }
+        if (value->labels != NULL && value->labels[k] != NULL) {
+            tw_text_printf(text, "`%s`=", value->labels[k]);
+        }
+        TW_CHECK(spell(build, &value->items[k], false, depth + 1, text));
+    }
+    tw_text_add(text, single ? "" : ")");
+    if (value->rows > 0) {
+        tw_text_printf(text, ", %zu)", value->rows);
+    }
+    tw_text_add(text, value->as_is ? ")" : "");
     return TW_OK;
 }
 
@@ -176,6 +189,14 @@ static tw_status run_loops(tw_build *build, size_t next, const tw_expr *formula,
     }
     tw_value values = {0};
     TW_CHECK(tw_evaluate(build->scope, loop, &values));
+    const bool as_typed = values.kind == TW_VALUE_LIST && tw_expr_is(loop, TW_EXPR_CALL, "list");
+    const int projected = build->scope->projected;
+    TW_CHECK(values.kind > TW_VALUE_LIST ? tw_evaluate_on_nodes(build, loop,
+                                                                projected == 0   ? TW_ALL_NODES
+                                                                : projected == 1 ? TW_FIRST_MODE
+                                                                                 : TW_SECOND_MODE,
+                                                                &values)
+                                         : TW_OK);
     if ((values.kind != TW_VALUE_VECTOR && values.kind != TW_VALUE_LIST) || values.count == 0) {
         return tw_fail_at(loop->span, build->err, "For: '%.80s' needs one or more values, as in %s.",
                           loop->label, build->type->example);
@@ -185,7 +206,10 @@ static tw_status run_loops(tw_build *build, size_t next, const tw_expr *formula,
         const tw_expr *filled = NULL;
         tw_text text = {.arena = build->arena};
         size_t copied = formula->span.start;
-        TW_CHECK(spell(build, &values, k, &value));
+        tw_text spelt = {.arena = build->arena};
+        const tw_value item = tw_value_item(&values, k);
+        TW_CHECK(spell(build, &item, as_typed, 0, &spelt));
+        TW_CHECK(tw_text_finish(&spelt, &value));
         substitute(formula, loop->label, value, &copied, &text);
         tw_text_add_bytes(&text, formula->span.source + copied, formula->span.end - copied);
         TW_CHECK(read_text(build, &text, &filled));
@@ -232,8 +256,8 @@ static const tw_arg identity_args[] = {
 };
 static const tw_arg loop_args[] = {
     {"...", NULL,
-     "Terms after a `~`, and one or more counters such as `d=1:3`, each a vector or a list. The last varies "
-     "fastest."},
+     "Terms after a `~`, and one or more counters such as `d=1:3`, each a vector or a list, or a function or "
+     "formula that makes one from the network. The last varies fastest."},
     {0},
 };
 

@@ -179,6 +179,7 @@ static const tw_term_type types[] = {
         .elsewhere = "cycle(4), gwb1dsp and gwb2dsp",
         .setup = setup_triangles,
         .variant = TRANSITIVE | CYCLIC,
+        .trend = TW_RISES,
         .example = "triangle",
     },
     {
@@ -190,6 +191,7 @@ static const tw_term_type types[] = {
         .elsewhere = "triangle",
         .setup = setup_triangles,
         .variant = TRANSITIVE,
+        .trend = TW_RISES,
         .example = "ttriple",
     },
     {
@@ -201,6 +203,7 @@ static const tw_term_type types[] = {
         .elsewhere = "triangle",
         .setup = setup_triangles,
         .variant = CYCLIC,
+        .trend = TW_RISES,
         .example = "ctriple('Sex', diff=TRUE)",
     },
     {

@@ -37,6 +37,7 @@ typedef struct {
     /* In its place for an operator, which makes any number of terms and adds them with tw_terms_add. */
     tw_status (*expand)(tw_build *build, tw_terms *out);
     tw_ends ends;
+    tw_trend trend;      /* unless it is curved */
     int variant;         /* tells a shared setup which term it serves */
     const char *example; /* shown by `tiewise terms`, and run by the tests on each kind of network */
 } tw_term_type;
