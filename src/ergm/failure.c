@@ -190,8 +190,8 @@ bool tw_explain_logarithm(const tw_model *model, size_t statistic, tw_error *err
         return false;
     }
     tw_error_set(err,
-                 "No estimate was found for '%s'. Its target is a logarithm, and a low one needs a negative "
-                 "coefficient. That favours networks where the statistic inside is near 0 so much that the "
+                 "No estimate was found for '%s'. A target below what the other terms give needs a negative "
+                 "coefficient, which favours networks where the statistic inside is near 0 so much that the "
                  "model is degenerate. Fit the term without Log(), to exp() of this target.",
                  model->names[statistic]);
     return true;

@@ -239,7 +239,8 @@ static tw_status spell_breaks(tw_invocation *call, const tw_value *breaks, tw_va
         distinct = true;
         for (size_t k = 0; k < breaks->count && distinct; k++) {
             const double x = breaks->cells.numbers[k] + 0.0; /* never -0 */
-            texts[k] = x < 0 ? "-Inf" : " Inf";
+                                                             /* R pads Inf to the width of -Inf. */
+            texts[k] = x < 0 ? "-Inf" : breaks->cells.numbers[0] == -INFINITY ? " Inf" : "Inf";
             TW_CHECK(isfinite(x) ? tw_printf(call->scope->arena, &texts[k], "%.*g", (int)digits, x) : TW_OK);
             distinct = k == 0 || strcmp(texts[k], texts[k - 1]) != 0;
         }

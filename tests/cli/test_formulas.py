@@ -148,7 +148,7 @@ def test_a_bundled_network_has_the_statistics_that_ergm_gives(tiewise):
         ("gwesp(fixed=TRUE)", "needs a value"),
         ("gwesp(-1, TRUE)", "at least 0"),
         ("gwesp(alpha=1, fixed=TRUE)", "'decay'"),
-        ("edges:triangle", "triangle depends on other ties"),
+        ("nodecov('floor'):triangle", "triangle depends on other ties"),
         ("offset(edges):nodematch('team')", "around the whole interaction"),
         ("edgecov('distanse')", "Did you mean 'distance'?"),
         ("edgecov('holes')", "no finite value for the pair 'b', 'c'"),

@@ -104,7 +104,7 @@ def test_names_and_values(tiewise, formula, expected):
         ("S(~mutual, 1:3 ~ 4:5)", "this one is two-mode"),
         ("Sum(list(~edges, ~edges + mutual), 'x')", "must give as many"),
         ("Sum(1:3 ~ edges + mutual, 'x')", "has 2 statistics"),
-        ("Sum(~offset(edges), 'x')", "around the whole"),
+        ("Sum(~offset(edges) + mutual, 'x')", "around the whole"),
         ("Log(~gwesp)", "is curved"),
         ("Log(~nodecov(~-age))", "which is negative"),
         ("Exp(~nodecov('age'))", "too large"),

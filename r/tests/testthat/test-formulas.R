@@ -124,3 +124,32 @@ test_that("the formulas inside operators hold terms, whose arguments R evaluates
   )
   expect_identical(counts(model), counts(mesa, typed))
 })
+
+test_that("functions and lists of cells go to the library", {
+  least <- 9
+  l <- centred <- 100
+  senior <- function(x) {
+    centred <- x %v% "Grade" - least
+    if (least > 0) centred >= 0 else FALSE
+  }
+  cells <- I(list(list(row = "F", col = "M")))
+  model <- mesa ~ nodecov(senior) + nodefactor("Grade", levels = function(l) l > least) +
+    nodefactor("Sex", levels = rev) + mm("Sex", levels2 = cells) +
+    nodemix("Grade", levels2 = ~ sapply(.levels, function(l) l$row == least && l$col == least)) +
+    nodefactor(~ cut(Grade, c(0, least, Inf))) + Sum(~edges, toupper) +
+    For(~ S(~edges, ~ Grade == g + least), g = ~ seq_len(network.size(.) %/% 100))
+  typed <- paste(
+    "nodecov(~Grade >= 9) + nodefactor('Grade', levels=4:6) + nodefactor('Sex', levels=2:1) +",
+    "mm('Sex', levels2=2) + nodematch('Grade', levels=3) + nodefactor(~Grade > 9) + edges +",
+    "nodematch('Grade', diff=TRUE, levels=4:5)"
+  )
+  expect_identical(unname(counts(model)), unname(counts(mesa, typed)))
+})
+
+test_that("a projection takes terms that link its pairs", {
+  k <- 2
+  davis <- tiewise::data("davis")
+  model <- davis ~ Proj1(~ nodecovar(center = TRUE) + transitiveweights + B(~ kstar(k), ~ atleast(k)))
+  typed <- "Proj1(~nodecovar(TRUE) + transitiveweights + B(~kstar(2), ~atleast(2)))"
+  expect_identical(counts(model), counts(davis, typed))
+})

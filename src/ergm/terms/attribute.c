@@ -120,13 +120,15 @@ static tw_status read_named(tw_build *build, const tw_value *names, tw_mode mode
     return tw_text_finish(&joined, &out->name);
 }
 
-/* As in R, values for all the nodes serve a term of one mode, and a few values are repeated. */
+/* As in R, values for all the nodes serve a term of one mode, and a few values are repeated. But one alone is
+ * a mistake. */
 static tw_status fit_to_nodes(tw_build *build, tw_node_range nodes, tw_value *value)
 {
     const size_t rows = (size_t)nodes.count;
     const size_t given = value->rows > 0 ? value->rows : value->count;
     const bool for_all = given == (size_t)build->frame.size;
-    if (value->kind != TW_VALUE_VECTOR || rows == 0 || given == 0 || (rows % given != 0 && !for_all)) {
+    if (value->kind != TW_VALUE_VECTOR || rows == 0 || given == 0 ||
+        (given != rows && !for_all && (given == 1 || rows % given != 0))) {
         return tw_fail_at(value->expr->span, build->err,
                           "%s: This must give a value for each of the %zu nodes.", build->call->text, rows);
     }

@@ -4,7 +4,8 @@
 
 enum { MUTUAL, ASYMMETRIC };
 
-/* The `self` of a term without an attribute. It is known by this, since a vectorised function has several addresses. */
+/* The `self` of a term without an attribute. It is known by this, since a vectorised function has several
+ * addresses. */
 static const int NO_LEVELS = 0;
 
 TW_INLINE int returned(const tw_toggle *toggle)
@@ -46,8 +47,8 @@ static void mutual_by_change(const tw_term *term, const tw_toggle *toggle, doubl
 bool tw_reads_only_reverse(const tw_term *term)
 {
     const tw_change change = term->change;
-    return term->self == &NO_LEVELS || change == mutual_within_change ||
-           change == asymmetric_within_change || change == mutual_by_change;
+    return term->self == &NO_LEVELS || change == mutual_within_change || change == asymmetric_within_change ||
+           change == mutual_by_change;
 }
 
 static tw_status setup_mutual_by(tw_build *build)
@@ -88,7 +89,8 @@ static tw_status setup_reciprocity(tw_build *build)
     TW_CHECK(tw_arg_factor(build, attribute, "levels", TW_ALL_NODES, &factor));
     within.stem = mutual && within.each && factor.name != NULL ? "mutual.same" : within.stem;
     build->term->change = changes[build->type->variant][factor.name != NULL];
-    build->term->self = factor.name != NULL ? factor.slots : &NO_LEVELS; return tw_add_within(build, &factor, within);
+    build->term->self = factor.name != NULL ? factor.slots : &NO_LEVELS;
+    return tw_add_within(build, &factor, within);
 }
 
 static const tw_arg mutual_args[] = {
