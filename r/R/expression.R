@@ -27,13 +27,16 @@ expression_text <- function(expression) {
 # deparse() would separate statements by line breaks, and leave a function's defaults unmasked.
 on_one_line <- function(node) {
   if (is_call_to(node, "{")) {
-    return(verbatim(paste0("{", paste(vapply(as.list(node)[-1L], expression_text, ""), collapse = "; "), "}")))
+    statements <- vapply(as.list(node)[-1L], expression_text, "")
+    return(verbatim(paste0("{", paste(statements, collapse = "; "), "}")))
   }
   if (!is_call_to(node, "function")) {
     return(node)
   }
-  defaults <- vapply(as.list(node[[2L]]), expression_text, "")
-  formals <- paste0(names(defaults), ifelse(nzchar(defaults), "=", ""), defaults)
+  formals <- names(node[[2L]])
+  for (k in which(nzchar(as.character(node[[2L]])))) {
+    formals[k] <- paste0(formals[k], "=", expression_text(node[[2L]][[k]]))
+  }
   verbatim(paste0("function(", toString(formals), ") ", expression_text(node[[3L]])))
 }
 

@@ -64,8 +64,11 @@ model_terms <- function(node, env, scope) {
 # As offset() and endow() do: it is no term itself, and is given one.
 wraps_terms <- function(node) {
   inner <- node[[2L]]
-  !is_call_to(node, term_names()) && !is_call_to(node, c("bd", "blocks")) &&
-    (is.name(inner) || is.call(inner))
+  valued <- c(
+    "sum", "atleast", "atmost", "greaterthan", "smallerthan", "equalto", "ininterval", "nodecovar",
+    "nodesqrtcovar", "transitiveweights", "cyclicalweights"
+  )
+  !is_call_to(node, c(term_names(), valued, "bd", "blocks")) && (is.name(inner) || is.call(inner))
 }
 
 # The map of Curve() goes as its text. The library works out the gradient itself.
@@ -106,7 +109,8 @@ term_argument <- function(node, env, scope, may_be_covariate) {
   }
   value <- evaluate(node, env)
   if (is.function(value)) {
-    return(if (is.name(node) && identical(value, get0(as.character(node), baseenv()))) node else function_text(value))
+    from_base <- is.name(node) && identical(value, get0(as.character(node), baseenv()))
+    return(if (from_base) node else function_text(value))
   }
   if (may_be_covariate && is_pairwise(value)) {
     name <- expression_text(node)

@@ -6,6 +6,7 @@ operator_roles <- function(node) {
   name <- deparse1(node[[1L]])
   name <- c(tables$terms$term[tables$terms$alias %in% name], name)[1L]
   parameters <- tables$arguments$argument[tables$arguments$term == name]
+  if (name == "B") parameters <- c("formula", "form")
   if (!any(c("formula", "formulas") %in% parameters)) {
     return(NULL)
   }
@@ -15,7 +16,7 @@ operator_roles <- function(node) {
 
 # NULL unless the argument is one that only operators have.
 operator_argument <- function(role, node, env, scope) {
-  if (role %in% c("formula", "formulas", "filter")) {
+  if (role %in% c("formula", "formulas", "filter", "form")) {
     return(inner_terms(evaluate(node, env), scope))
   }
   NULL

@@ -148,8 +148,7 @@ test_that("functions and lists of cells go to the library", {
 
 test_that("a projection takes terms that link its pairs", {
   k <- 2
-  davis <- tiewise::data("davis")
-  model <- davis ~ Proj1(~ nodecovar(center = TRUE) + transitiveweights + B(~ kstar(k), ~ atleast(k)))
-  typed <- "Proj1(~nodecovar(TRUE) + transitiveweights + B(~kstar(2), ~atleast(2)))"
-  expect_identical(counts(model), counts(davis, typed))
+  model <- mesa ~ S(~ Proj1(~ nodecovar(center = TRUE) + B(~ kstar(k), ~ atleast(k))), 1:99 ~ 100:205)
+  typed <- "S(~Proj1(~nodecovar(TRUE) + B(~kstar(2), ~atleast(2))), 1:99 ~ 100:205)"
+  expect_identical(counts(model), counts(mesa, typed))
 })
