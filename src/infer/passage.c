@@ -13,8 +13,8 @@ static const double SOONEST_BULKS = 16, LATEST_BULKS = 32;
 struct tw_track {
     tw_tape *tape;
     double *coefficients;
-    int64_t steps, renewed_at;
-    bool exhausted; /* its tape has ended without a state to go on from */
+    int64_t steps, renewed_at; /* with as many as controls cost */
+    bool exhausted;            /* its tape has ended without a state to go on from */
 };
 
 typedef struct {
@@ -44,13 +44,16 @@ tw_status tw_tracks_end(tw_simulator *simulator, const tw_run *run, tw_status st
     return status;
 }
 
-/* Counts the passage's steps, and says whether a renewal follows it. */
-static bool calls_for_renewal(struct tw_track *track, const tw_simulator *simulator, outcome seen)
+/* Counts the passage's work, and says whether a renewal follows it. */
+static bool calls_for_renewal(struct tw_track *track, const tw_simulator *simulator,
+                              const tw_passage *passage, outcome seen)
 {
     const double bulk = (double)simulator->bulk;
     const double interval = fmin(fmax((double)track->renewed_at / 4, fmax(SOONEST, SOONEST_BULKS * bulk)),
                                  fmax(LATEST, LATEST_BULKS * bulk));
     track->steps += seen.steps;
+    track->steps +=
+        passage->controls != NULL ? (int64_t)(simulator->control_cost * (double)simulator->sweep) : 0;
     const bool due = seen.status == TW_OK && (double)(track->steps - track->renewed_at) >= interval;
     track->renewed_at = due ? track->steps : track->renewed_at;
     return due;
@@ -113,7 +116,7 @@ tw_status tw_runner_pass(tw_runner *runner, const tw_passage *passage)
     bool found = false;
     TW_CHECK(tw_tape_play(track->tape, key, slices, TW_COUNT(slices), &found));
     if (found) {
-        (void)calls_for_renewal(track, runner->simulator, seen);
+        (void)calls_for_renewal(track, runner->simulator, passage, seen);
         TW_CHECK(tw_tape_has_more(track->tape) ? TW_OK : restore(runner, track));
         TW_CHECK(tw_run_poll(runner->run, seen.steps));
         return seen.status == TW_OK ? TW_OK : TW_NO_ESTIMATE;
@@ -126,5 +129,5 @@ tw_status tw_runner_pass(tw_runner *runner, const tw_passage *passage)
     }
     seen = (outcome){status, runner->steps - before};
     tw_tape_add(track->tape, key, slices, TW_COUNT(slices));
-    return calls_for_renewal(track, runner->simulator, seen) ? renew(runner, track) : status;
+    return calls_for_renewal(track, runner->simulator, passage, seen) ? renew(runner, track) : status;
 }
