@@ -51,8 +51,9 @@ double tw_coefficient_scale(const tw_search_state *s, size_t place);
 /* Sets `step`, from the deviations. */
 void tw_plan_step(tw_search_state *s);
 
-/* Allows for the step having been taken, in the deviations and the pool. */
-void tw_follow_step(tw_search_state *s);
+/* Allows for the step having been taken, in the deviations and the pool. `looseness` is the relative error
+ * of the loosest standard error, or 0 if that is not known. */
+void tw_follow_step(tw_search_state *s, double looseness);
 
 /* Sets the solution's covariance and Monte Carlo errors. `looseness` gets the relative Monte Carlo error of
  * each standard error. `found` is false if the derivative has no inverse. */

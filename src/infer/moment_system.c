@@ -12,6 +12,9 @@ static const double LEAST_OWN_SHARE = 3e-6;
 static const double WIDEST_SHIFT = 0.6;
 static const double WIDEST_RATE_STEP = 0.7;
 
+/* However loose one standard error is, the pool is not let drift further than this for the others. */
+static const double MOST_DRIFT = 0.12;
+
 static void gather(const tw_search_state *s, const double *matrix, double *out)
 {
     const tw_system *system = &s->system;
@@ -199,15 +202,17 @@ void tw_plan_step(tw_search_state *s)
     s->cut_short = true;
 }
 
-void tw_follow_step(tw_search_state *s)
+void tw_follow_step(tw_search_state *s, double looseness)
 {
     const size_t parts = s->process->parts;
     const size_t size = tw_part_size(s->process);
     for (size_t a = 0; a < s->size; a++) {
         s->deviations[a] += tw_dot(s->size, s->whole.derivative + a * s->size, s->step);
     }
-    /* The derivative drifts about as the events' probabilities do, which acts like having fewer runs. */
-    const double weight = 1 / (1 / s->weight + 5 * largest_shift(s) / (double)size);
+    /* A standard error drifts by up to about three times the change in the events' log-probabilities. The
+     * pool loses weight as far as that drift matches its noise. */
+    const double noise = fmax(1.8 * (double)size / s->weight, pow(fmin(looseness, MOST_DRIFT), 2));
+    const double weight = s->weight / (1 + 9 * largest_shift(s) / noise);
     for (size_t cell = 0; cell < parts * 4 * size * size; cell++) {
         s->products[cell] *= weight / s->weight;
     }
