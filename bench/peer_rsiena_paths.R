@@ -16,7 +16,8 @@ last_phase <- function(model, ...) run_rsiena(model, seed = seed, nsub = 0, n3 =
 
 jobs <- list(
   stats = function() lapply(models, function(one) RSiena:::getTargets(one$data, one$effects)),
-  fit = function() run_rsiena(model, seed = seed),
+  # A fit that diverges may end in an error, and the time until then counts.
+  fit = function() try(run_rsiena(model, seed = seed)),
   each = function() RSiena::siena08(lapply(models, run_rsiena, seed = seed), projname = tempfile()),
   simulate = function() last_phase(model, simOnly = TRUE, cond = FALSE),
   time = function() summary(RSiena::sienaTimeTest(last_phase(model))),

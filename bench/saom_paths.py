@@ -47,7 +47,8 @@ CASES = {
     "20-groups": (Shape(25, degree=3, groups=20), [PLAIN]),
     "few-changes": (Shape(300, turnover=0.02), [PLAIN]),
     "many-changes": (Shape(60, turnover=0.8), [PLAIN]),
-    "diverging": (Shape(50, degree=2.5, waves=3), [PLAIN, INFLUENCES]),
+    "weak": (Shape(50, degree=2.5, waves=3), [PLAIN, INFLUENCES]),
+    "diverging": (Shape(40, degree=2.5), [PLAIN, INFLUENCES + " + indeg('friends') + avInAlt('friends')"]),
 }
 TESTED = ("inPop", "outPop", "transRecTrip")
 # Simulating needs no fit: any other coefficient is this, and the rates are near those of the panel.
@@ -57,7 +58,7 @@ FITTED = [name for name in CASES if name not in ("huge", "dense-large", "matrix-
 JOBS = {
     "saom": FITTED,
     "stats": ["small", "huge", "dense-large", "matrix-large", "100-statistics", "20-waves", "200-groups"],
-    "simulate": [name for name in CASES if name not in ("diverging", "20-groups")],
+    "simulate": [name for name in CASES if name not in ("weak", "diverging", "20-groups")],
     "gof": ["small", "large", "dense", "hubs", "20-waves", "few-changes"],
     "test-score": ["small", "dense", "hubs", "few-changes"],
     "test-time": ["small", "20-waves", "20-groups"],

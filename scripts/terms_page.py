@@ -38,7 +38,7 @@ The column Kind says what an effect can interact with. Network effects: all but 
 may be `other`. Behaviour effects: all but one must be `proportional`. A network effect of the kind `none`
 is not a sum over ties, so it is no endowment or creation effect either.
 
-Most effects add little to the cost of a ministep. `WWX` and its three relatives go through a whole matrix
+Most effects add little to the cost of a ministep. With a matrix, `WXX` and `XXW` go through every tie
 each time, so on a large panel give a sparse covariate as a network."""
 
 EFFECTS_DIFFERENCES = """\

@@ -176,25 +176,25 @@ static tw_status load_groups(tw_arena *arena, const tw_data_source *source, cons
                              tw_run *run, tw_data *data, tw_error *err)
 {
     const tw_words listed = whole->groups.list;
-    const char **paths = NULL;
+    tw_file_id *files = NULL;
     if (listed.count > TW_MOST_GROUPS) {
         return tw_fail_at(err, whole->path, whole->groups.line, "groups is over the limit of %d.",
                           TW_MOST_GROUPS);
     }
     *data = (tw_data){.title = whole->title, .credit = whole->credit};
     TW_CHECK(tw_groups_reserve(arena, data, listed.count));
-    TW_CHECK(TW_NEW(arena, paths, listed.count));
+    TW_CHECK(TW_NEW(arena, files, listed.count));
     for (size_t g = 0; g < listed.count; g++) {
         tw_data_source group = *source;
         tw_manifest manifest;
         TW_CHECK(tw_path_beside(arena, whole->path, listed.items[g], &group.name));
         TW_CHECK(name_group(arena, listed.items[g], &data->group_names[g]));
         TW_CHECK(open_group(arena, whole, group.name, run, &manifest, err));
-        paths[g] = manifest.path;
+        files[g] = tw_file_id_of(manifest.path);
         manifest.encoding = manifest.encoding != NULL ? manifest.encoding : whole->encoding;
         for (size_t earlier = 0; earlier < g; earlier++) {
             if (strcmp(data->group_names[earlier], data->group_names[g]) == 0 ||
-                tw_same_file(paths[earlier], paths[g])) {
+                tw_same_file_id(files[earlier], files[g])) {
                 return tw_fail_at(err, whole->path, whole->groups.line,
                                   "'%s' and '%s' are one group, or have one name. List each group once.",
                                   listed.items[earlier], listed.items[g]);

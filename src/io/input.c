@@ -9,12 +9,17 @@
 #include "io/held.h"
 #include "io/input_log.h"
 
+tw_file_id tw_file_id_of(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && (S_ISREG(file.st_mode) || S_ISDIR(file.st_mode))
+               ? (tw_file_id){(uint64_t)file.st_dev, (uint64_t)file.st_ino, true}
+               : (tw_file_id){0};
+}
+
 bool tw_same_file(const char *path, const char *other)
 {
-    struct stat a;
-    struct stat b;
-    return stat(path, &a) == 0 && stat(other, &b) == 0 && (S_ISREG(a.st_mode) || S_ISDIR(a.st_mode)) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    return tw_same_file_id(tw_file_id_of(path), tw_file_id_of(other));
 }
 
 tw_status tw_input_check(const tw_run *run, const char *path, tw_error *err)

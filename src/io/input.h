@@ -4,6 +4,18 @@
 
 #include "base/run.h"
 
+typedef struct {
+    uint64_t device, number;
+    bool exists; /* as a file or folder */
+} tw_file_id;
+
+tw_file_id tw_file_id_of(const char *path);
+
+static inline bool tw_same_file_id(tw_file_id a, tw_file_id b)
+{
+    return a.exists && b.exists && a.device == b.device && a.number == b.number;
+}
+
 /* Whether both exist and are one file or folder, under whatever names. A terminal or pipe is neither. */
 bool tw_same_file(const char *path, const char *other);
 

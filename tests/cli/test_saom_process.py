@@ -247,11 +247,11 @@ def test_a_joiner_and_a_leaver(tiewise, tmp_path):
     )
 
 
-@pytest.mark.parametrize("size", [9, 40, 70, 530])
+@pytest.mark.parametrize("size", [9, 20, 30, 40, 45, 53, 64, 70, 100, 530])
 def test_the_pick_among_many_alters_even_at_huge_utilities(tiewise, tmp_path, size):
     """Only the last actor acts, and the shift makes a tie certain: so its one pick is a plain logit."""
     ego, weight = size - 1, 0.8
-    age = [(7 * j) % 5 for j in range(size)]
+    age = [(7 * j) % 5 + 3 * j / size for j in range(size)]
     folder = write_panel(
         tmp_path,
         size,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "effect_world.h"
+#include "saom/effects/paths.h"
 
 typedef struct {
     effect_world *world;
@@ -130,7 +131,7 @@ static void check_summaries(const trial *t)
         for (int k = 0; k <= round % 3; k++) {
             effect_world_change(t->world, &rng);
         }
-        check_gains(t, round);
+        check_gains(t, round % t->world->actors);
     }
 }
 
@@ -241,6 +242,49 @@ Test(effect_registry, every_effect_agrees_with_its_definition)
             check_registry(19, own, other, true);
             check_registry(23, own, other, false);
         }
+    }
+}
+
+Test(effect_registry, and_in_a_dense_network)
+{
+    effect_world *world = effect_world_new(8, TW_FOR_DIRECTED, TW_FOR_DIRECTED, true, 1 + 8 + 64);
+    cr_assert(tw_is_dense(world->seen[NETWORK].net));
+    effect_world_free(world);
+    check_registry(8, TW_FOR_DIRECTED, TW_FOR_DIRECTED, true);
+}
+
+/* Past one stripe of bits, and past the counts that a byte holds. */
+Test(effect_registry, ends_are_counted_in_large_dense_networks)
+{
+    static const tw_node sizes[] = {100, 150, 250, 330, 700};
+    for (const tw_node *size = sizes; size < sizes + TW_COUNT(sizes); size++) {
+        tw_arena arena = {0};
+        tw_rng rng = tw_rng_new(1, TW_PHASE_SAMPLE, (uint64_t)*size);
+        tw_net *net = NULL;
+        float *row = NULL;
+        cr_assert_eq(tw_net_new_in_form((tw_frame){.size = *size, .directed = true}, true, &net), TW_OK);
+        cr_assert_eq(tw_row_new(&arena, (size_t)*size, &row), TW_OK);
+        bool added = true;
+        for (tw_node i = 0; i < *size; i++) {
+            for (tw_node j = 0; j < *size; j++) {
+                added &= i == j || tw_rng_uniform(&rng) > 0.8 || tw_net_add(net, i, j) == TW_OK;
+            }
+        }
+        cr_assert(added);
+        const tw_scene scene = {.width = tw_row_width((size_t)*size)};
+        const tw_nodes named = tw_side_of(net, TW_OUT, 0);
+        for (int both = 0; both <= 1; both++) {
+            tw_count_ends(&scene, named, net, TW_IN, both, row);
+            for (tw_node j = 0; j < *size; j++) {
+                int count = 0;
+                for (const tw_node *h = named.begin; h < named.end; h++) {
+                    count += tw_net_has(net, j, *h) + (both && tw_net_has(net, *h, j));
+                }
+                cr_assert_eq(row[j], (float)count);
+            }
+        }
+        tw_net_free(net);
+        tw_arena_free(&arena);
     }
 }
 

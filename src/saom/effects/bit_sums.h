@@ -1,8 +1,8 @@
 /* Adds up rows of bits, by column, in registers. On a small or dense graph that is several times faster
  * than scattering the neighbour lists, and it gives the same whole numbers.
  *
- * Lane l of a chunk holds a byte for each of the chunk's columns l, 8 + l, 16 + l and 24 + l. `words` is 1 or
- * TW_ROW_STEP, and should be a constant where these are inlined. */
+ * Lane l of a chunk holds a byte for each of the chunk's columns l, 8 + l, 16 + l and 24 + l. `words` is at
+ * most TW_ROW_STEP, and should be a constant where these are inlined. */
 #ifndef TW_SAOM_EFFECTS_BIT_SUMS_H
 #define TW_SAOM_EFFECTS_BIT_SUMS_H
 

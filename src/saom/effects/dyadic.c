@@ -80,6 +80,7 @@ TW_INLINE float gather(const float *row, const tw_neighbours *list)
         sum += ((row[h[0]] + row[h[1]]) + (row[h[2]] + row[h[3]])) +
                ((row[h[4]] + row[h[5]]) + (row[h[6]] + row[h[7]]));
         h += TW_LANES;
+        TW_KEEP_SCALAR;
     } while (h < end);
     return sum;
 }

@@ -44,22 +44,36 @@ TW_INLINE void sum_bits(tw_nodes middles, const tw_net *net, tw_side side, bool 
     }
 }
 
+/* The columns from `first` on that so many words hold. */
+TW_INLINE void count_stripe(tw_nodes middles, const tw_net *net, tw_side side, bool both_sides, size_t first,
+                            size_t words, float *row, size_t width)
+{
+    tw_nodes some = {middles.begin, middles.begin};
+    do {
+        const ptrdiff_t left = middles.end - some.end;
+        tw_bit_sums sums = {0};
+        some = (tw_nodes){some.end, some.end + (left < TW_MOST_BIT_SUM / 2 ? left : TW_MOST_BIT_SUM / 2)};
+        sum_bits(some, net, side, both_sides, first / 64, words, &sums);
+        if (some.begin == middles.begin) {
+            tw_bit_sums_write(&sums, words, NULL, 1, row + first, width - first);
+        } else {
+            tw_bit_sums_write(&sums, words, row + first, 1, row + first, width - first);
+        }
+    } while (some.end < middles.end);
+}
+
 TW_INLINE void count_by_bits(tw_nodes middles, const tw_net *net, tw_side side, bool both_sides, float *row,
                              size_t width)
 {
     for (size_t first = 0; first < width; first += (size_t)64 * TW_ROW_STEP) {
-        tw_nodes some = {middles.begin, middles.begin};
-        do {
-            const ptrdiff_t left = middles.end - some.end;
-            tw_bit_sums sums = {0};
-            some = (tw_nodes){some.end, some.end + (left < TW_MOST_BIT_SUM / 2 ? left : TW_MOST_BIT_SUM / 2)};
-            sum_bits(some, net, side, both_sides, first / 64, TW_ROW_STEP, &sums);
-            if (some.begin == middles.begin) {
-                tw_bit_sums_write(&sums, TW_ROW_STEP, NULL, 1, row + first, width - first);
-            } else {
-                tw_bit_sums_write(&sums, TW_ROW_STEP, row + first, 1, row + first, width - first);
-            }
-        } while (some.end < middles.end);
+        const size_t words = (width - first + 63) / 64;
+        if (words <= 2) {
+            count_stripe(middles, net, side, both_sides, first, 2, row, width);
+        } else if (words == 3) {
+            count_stripe(middles, net, side, both_sides, first, 3, row, width);
+        } else {
+            count_stripe(middles, net, side, both_sides, first, TW_ROW_STEP, row, width);
+        }
     }
 }
 

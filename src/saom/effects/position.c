@@ -78,17 +78,23 @@ typedef struct {
     uint64_t barred[TW_ROW_STEP];                   /* ego and its alters */
 } reach_bits;
 
+/* `words` is the number that the nodes fill. */
+TW_INLINE const uint64_t *row_bits(const tw_net *net, tw_side side, size_t node, size_t words)
+{
+    return net->rows[side] + node * (words == 1 ? 1 : TW_ROW_STEP);
+}
+
 TW_INLINE void find_reach_bits(const tw_net *net, tw_node ego, size_t words, reach_bits *out)
 {
     const tw_nodes named = tw_side_of(net, TW_OUT, ego);
     for (size_t w = 0; w < words; w++) {
         out->once[w] = out->twice[w] = 0;
-        out->barred[w] = net->rows[TW_OUT][(size_t)ego * words + w] | (uint64_t)(w == (size_t)ego / 64)
-                                                                          << (ego & 63);
+        out->barred[w] = row_bits(net, TW_OUT, (size_t)ego, words)[w] | (uint64_t)(w == (size_t)ego / 64)
+                                                                            << (ego & 63);
     }
     for (const tw_node *h = named.begin; h < named.end; h++) {
         for (size_t w = 0; w < words; w++) {
-            const uint64_t ends = net->rows[TW_OUT][(size_t)*h * words + w];
+            const uint64_t ends = row_bits(net, TW_OUT, (size_t)*h, words)[w];
             out->twice[w] |= out->once[w] & ends;
             out->once[w] |= ends;
         }
@@ -107,7 +113,7 @@ TW_INLINE void distance_two_from_bits(const tw_seen *own, tw_node ego, size_t wo
     tw_bit_sums_add(&sums, reach.once, words);
     for (size_t w = 0; w < words; w++) {
         for (uint64_t left = reach.once[w] | reach.barred[w]; left != 0; left &= left - 1) {
-            tw_bit_sums_add(&sums, net->rows[TW_IN] + (64 * w + (size_t)__builtin_ctzll(left)) * words,
+            tw_bit_sums_add(&sums, row_bits(net, TW_IN, 64 * w + (size_t)__builtin_ctzll(left), words),
                             words);
         }
     }
@@ -115,7 +121,7 @@ TW_INLINE void distance_two_from_bits(const tw_seen *own, tw_node ego, size_t wo
     for (const tw_node *h = named.begin; h < named.end; h++) {
         int gain = -(int)(reach.once[(size_t)*h / 64] >> (*h & 63) & 1);
         for (size_t w = 0; w < words; w++) {
-            gain += __builtin_popcountll(net->rows[TW_OUT][(size_t)*h * words + w] &
+            gain += __builtin_popcountll(row_bits(net, TW_OUT, (size_t)*h, words)[w] &
                                          ~(reach.twice[w] | reach.barred[w]));
         }
         row[*h] = (float)gain;
@@ -131,6 +137,10 @@ TW_VECTORISED static tw_gains distance_two_gains(const tw_effect_factor *self, c
     }
     if (own->net->words == 1) {
         distance_two_from_bits(own, ego, 1, room, scene->width);
+    } else if (own->net->frame.size <= 2 * 64) {
+        distance_two_from_bits(own, ego, 2, room, scene->width);
+    } else if (own->net->frame.size <= 3 * 64) {
+        distance_two_from_bits(own, ego, 3, room, scene->width);
     } else {
         distance_two_from_bits(own, ego, TW_ROW_STEP, room, scene->width);
     }
