@@ -1,6 +1,7 @@
 /* Reading a result into R's lists and vectors. */
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 #include "binding.h"
 
@@ -14,6 +15,27 @@ static bool fits_integers(const tw_cells *cells)
     return true;
 }
 
+/* Rows that repeat an id share its bytes, so R need not look each one up. */
+static void fill_texts(SEXP vector, const tw_cells *cells)
+{
+    enum { BITS = 13 };
+    struct {
+        const char *text;
+        SEXP made; /* kept alive by the vector */
+    } recent[1 << BITS];
+    const int bits = cells->rows < 1 << BITS ? 1 : BITS;
+    memset(recent, 0, sizeof *recent << bits);
+    for (size_t k = 0; k < cells->rows; k++) {
+        const char *text = cells->texts[k];
+        const size_t slot = (uintptr_t)text * UINT64_C(0x9E3779B97F4A7C15) >> (64 - bits);
+        if (text == NULL || recent[slot].text != text) {
+            recent[slot].text = text;
+            recent[slot].made = twr_char(text);
+        }
+        SET_STRING_ELT(vector, (R_xlen_t)k, recent[slot].made);
+    }
+}
+
 SEXP twr_vector_of(const tw_cells *cells)
 {
     const R_xlen_t rows = (R_xlen_t)cells->rows;
@@ -24,9 +46,7 @@ SEXP twr_vector_of(const tw_cells *cells)
                                                             : REALSXP;
     SEXP vector = PROTECT(Rf_allocVector(type, rows));
     if (type == STRSXP) {
-        for (R_xlen_t k = 0; k < rows; k++) {
-            SET_STRING_ELT(vector, k, twr_char(cells->texts[k]));
-        }
+        fill_texts(vector, cells);
     } else if (type == REALSXP) {
         double *out = REAL(vector);
         for (R_xlen_t k = 0; k < rows; k++) {

@@ -22,7 +22,7 @@ bool tw_memory_has_failed(void);
 double tw_memory_room(const char *root, double held);
 
 /* Asks for huge pages under a new array that will be read at random, where nearly every jump would otherwise
- * miss the page table's cache. */
+ * miss the page table's cache; or that will be filled at once, which then takes far fewer page faults. */
 void tw_memory_will_jump(void *array, size_t bytes);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,9 +120,36 @@ tw_digits tw_number_exact(double value)
     return !isfinite(value) || strtod(brief.text, NULL) == value ? brief : with_digits(value, 17);
 }
 
+/* Up to 15 digits around a point, as most numbers in files are. They and their power of ten are exact
+ * doubles, so one division rounds as strtod would (Clinger 1990). */
+static bool parse_short_decimal(const char *text, double *out)
+{
+    enum { MOST_DIGITS = 15 };
+    int64_t whole = 0;
+    int64_t scale = 0; /* until the point */
+    int digits = 0;
+    for (; *text != '\0'; text++) {
+        if (*text == '.' && scale == 0) {
+            scale = 1;
+        } else if (*text >= '0' && *text <= '9' && digits++ < MOST_DIGITS) {
+            whole = 10 * whole + (*text - '0');
+            scale *= 10;
+        } else {
+            return false;
+        }
+    }
+    *out = (double)whole / (double)(scale > 0 ? scale : 1);
+    return digits > 0;
+}
+
 bool tw_parse_number(const char *string, double *out)
 {
     const char *unsigned_part = string + (*string == '-' || *string == '+');
+    double size = 0;
+    if (parse_short_decimal(unsigned_part, &size)) {
+        *out = *string == '-' ? -size : size;
+        return true;
+    }
     if (strcmp(unsigned_part, "Inf") != 0 && string[strspn(string, "0123456789+-.eE")] != '\0') {
         return false;
     }

@@ -1,6 +1,7 @@
 /* The tables of pack.c as a data set again. */
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -174,6 +175,21 @@ static tw_status unpack_part(const tw_unpacker *r)
     return alters != NULL ? unpack_alters(r, alters) : TW_OK;
 }
 
+/* Places from `first` to before `end`, which is 0 if there are none. */
+typedef struct {
+    size_t first, end;
+} stretch;
+
+static void note_place(const char *name, size_t place, stretch *stretches, size_t groups)
+{
+    const size_t group = strncmp(name, "group.", strlen("group.")) == 0
+                             ? strtoul(name + strlen("group."), NULL, 10) - 1
+                             : groups;
+    if (group < groups) {
+        stretches[group] = (stretch){stretches[group].end > 0 ? stretches[group].first : place, place + 1};
+    }
+}
+
 static tw_status unpack_groups(tw_unpacker r, const tw_table *table)
 {
     tw_data *whole = r.data;
@@ -183,7 +199,27 @@ static tw_status unpack_groups(tw_unpacker r, const tw_table *table)
         return TW_DAMAGED(&r, table->name, "has no groups, or too many");
     }
     TW_CHECK(tw_groups_reserve(r.arena, whole, table->rows));
+    /* A group looks its names up only in the stretches that hold them, or the time would grow as groups
+     * squared. */
+    const tw_result *all = r.packed;
+    stretch *tables = NULL;
+    stretch *values = NULL;
+    TW_CHECK(TW_NEW(r.arena, tables, table->rows));
+    TW_CHECK(TW_NEW(r.arena, values, table->rows));
+    for (size_t t = 0; t < all->table_count; t++) {
+        note_place(all->tables[t]->name, t, tables, table->rows);
+    }
+    for (size_t c = 0; c < all->values->count; c++) {
+        note_place(all->values->columns[c].name, c, values, table->rows);
+    }
+    tw_table own_values = *all->values;
+    tw_result own = {.values = &own_values};
+    r.packed = &own;
     for (size_t g = 0; g < table->rows; g++) {
+        own.tables = all->tables + tables[g].first;
+        own.table_count = tables[g].end - tables[g].first;
+        own_values.count = values[g].end - values[g].first;
+        own_values.columns = own_values.count > 0 ? all->values->columns + values[g].first : NULL;
         (void)snprintf(r.prefix, sizeof r.prefix, "group.%zu.", g + 1);
         TW_CHECK(start_data(&r));
         TW_CHECK(unpack_part(&r));

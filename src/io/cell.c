@@ -69,6 +69,9 @@ bool tw_parse_spelled_number(const char *text, char decimal_mark, double *out)
         *out = text[0] - '0';
         return true;
     }
+    if (text[0] >= 'a' && text[0] <= 'z') {
+        return false;
+    }
     if (decimal_mark == '.' && tw_parse_number(text, out)) {
         return true;
     }

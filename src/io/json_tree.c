@@ -6,6 +6,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "base/index.h"
+#include "base/text.h"
 
 enum { DEEPEST = 16, MOST_KEYS = 20000, POOL_BYTES = 1 << 16 };
 
@@ -55,16 +56,11 @@ static int on_number(void *context, const char *digits, size_t length)
     if (length >= sizeof text) {
         return stop(context, "a number is too long");
     }
-    /* Most are node numbers, which need no strtod. */
-    uint32_t whole = 0;
-    size_t k = 0;
-    for (; k < length && k < 9 && digits[k] >= '0' && digits[k] <= '9'; k++) {
-        whole = whole * 10 + (uint32_t)(digits[k] - '0');
-    }
     memcpy(text, digits, length);
     text[length] = '\0';
-    return push(context,
-                (tw_json){.kind = TW_JSON_NUMBER, .number = k == length ? whole : strtod(text, NULL)});
+    double number = 0;
+    (void)tw_parse_number(text, &number); /* it takes all that JSON does */
+    return push(context, (tw_json){.kind = TW_JSON_NUMBER, .number = number});
 }
 
 static int on_string(void *context, const unsigned char *bytes, size_t length)

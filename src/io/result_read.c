@@ -76,11 +76,11 @@ static tw_status add_texts(tw_table *table, const char *name, const tw_json *cel
     return status;
 }
 
-static tw_status add_column(tw_table *table, const char *name, const tw_json *cells, const tw_json *types,
+static tw_status add_column(tw_table *table, const char *name, const tw_json *cells, const tw_json *declared,
                             tw_error *err)
 {
     tw_type type = TW_REAL;
-    if (!find_type(tw_json_get(types, name), cells, table->rows, &type)) {
+    if (!find_type(declared, cells, table->rows, &type)) {
         return tw_fail(err, TW_BAD_INPUT, "'%s' in '%s' has an unknown type", name, table->name);
     }
     for (size_t row = 0; row < table->rows; row++) {
@@ -117,7 +117,8 @@ static tw_status add_table(tw_result *result, const char *name, const tw_json *c
         if (cells->kind != TW_JSON_ARRAY || cells->count != table->rows) {
             return tw_fail(err, TW_BAD_INPUT, "the columns of '%s' are not lists of one length", name);
         }
-        TW_CHECK(add_column(table, columns->items[k].text, cells->items, types, err));
+        TW_CHECK(add_column(table, columns->items[k].text, cells->items,
+                            tw_json_get(types, columns->items[k].text), err));
     }
     return TW_OK;
 }
@@ -142,15 +143,27 @@ static tw_status add_extras(tw_result *result, const tw_json *object, tw_error *
         TW_CHECK(tw_result_add_note(result, "%s", list.items[k].text));
     }
     TW_CHECK(find_strings(object, "detail", &list, err));
-    for (size_t t = 0; t < result->table_count; t++) {
-        for (size_t k = 0; k < list.count && k < result->table_count; k++) {
-            result->tables[t]->detail |= strcmp(result->tables[t]->name, list.items[k].text) == 0;
+    /* They are written in the order of the tables, so each search goes on from the last. */
+    for (size_t k = 0, t = 0; k < list.count && k < result->table_count; k++) {
+        for (size_t left = result->table_count;
+             left > 0 && strcmp(result->tables[t]->name, list.items[k].text) != 0; left--) {
+            t = (t + 1) % result->table_count;
         }
+        result->tables[t]->detail |= strcmp(result->tables[t]->name, list.items[k].text) == 0;
     }
     const tw_json *document = tw_json_get(object, "document");
     return is_kind(document, TW_JSON_STRING)
                ? tw_printf(&result->arena, &result->document, "%s", document->text)
                : TW_OK;
+}
+
+/* Of an object whose keys were written in the same order as those of the one that has this key at that place.
+ */
+static const tw_json *find_in_order(const tw_json *object, size_t place, const char *key)
+{
+    const bool there = is_kind(object, TW_JSON_OBJECT) && place < object->count &&
+                       strcmp(object->items[place].text, key) == 0;
+    return there ? &object->items[place + 1] : tw_json_get(object, key);
 }
 
 /* The caller destroys the result, even after a failure. */
@@ -167,12 +180,12 @@ static tw_status build_result(const tw_json *object, tw_result **result, tw_erro
     const tw_json *value_types = tw_json_get(tw_json_get(object, "types"), "values");
     const tw_json *table_types = tw_json_get(tw_json_get(object, "types"), "tables");
     for (size_t k = 0; k < values->count; k += 2) {
-        TW_CHECK(
-            add_column((*result)->values, values->items[k].text, &values->items[k + 1], value_types, err));
+        TW_CHECK(add_column((*result)->values, values->items[k].text, &values->items[k + 1],
+                            find_in_order(value_types, k, values->items[k].text), err));
     }
     for (size_t k = 0; k < tables->count; k += 2) {
         const char *name = tables->items[k].text;
-        TW_CHECK(add_table(*result, name, &tables->items[k + 1], tw_json_get(table_types, name), err));
+        TW_CHECK(add_table(*result, name, &tables->items[k + 1], find_in_order(table_types, k, name), err));
     }
     return add_extras(*result, object, err);
 }

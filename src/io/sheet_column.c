@@ -87,11 +87,14 @@ static survey survey_column(const tw_sheet *sheet, size_t first_row, size_t colu
         if (tw_marks_add(&found.marks, text, row)) {
             const size_t digits = strspn(text, "0123456789");
             found.long_codes |= digits > MOST_EXACT_DIGITS && text[digits] == '\0';
+        } else if (found.words > 0) {
+            found.words++; /* whatever else it spells, since the column is text */
         } else if (tw_parse_logical(text, &value)) {
             found.logicals++;
         } else if (tw_is_placeholder(text)) {
             found.placeholders++;
-        } else if (found.words++ == 0) {
+        } else {
+            found.words = 1;
             found.word_row = row;
         }
     }

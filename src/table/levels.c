@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/index.h"
 #include "base/text.h"
 #include "table/blank_level.h"
 #include "table/table.h"
@@ -10,7 +11,7 @@
 typedef struct {
     const char *text; /* NULL for a number */
     double number;
-    size_t row;
+    size_t place; /* among the distinct ones, in order of appearance */
 } cell;
 
 static int by_value(const void *left, const void *right)
@@ -50,31 +51,48 @@ static tw_status add_level(tw_arena *arena, tw_type type, const cell *value, tw_
     return tw_printf(arena, &levels->labels[level], "%s", tw_number_name(value->number).text);
 }
 
+/* Lists the distinct cells, and gives each row the place of its own among them. */
+static tw_status find_distinct(tw_index *seen, const tw_column *column, size_t rows, cell *cells, int *codes)
+{
+    const bool text = column->type == TW_TEXT;
+    for (size_t row = 0; row < rows; row++) {
+        codes[row] = -1;
+        if (!tw_cell_is_missing(column, row)) {
+            size_t place = seen->count;
+            const cell own = {text ? column->texts[row] : NULL, text ? 0 : column->numbers[row], place};
+            const double number = own.number + 0.0; /* so that -0 is 0 */
+            TW_CHECK(text ? tw_index_add(seen, own.text, strlen(own.text), &place)
+                          : tw_index_add(seen, &number, sizeof number, &place));
+            cells[own.place] = own;
+            codes[row] = (int)place;
+        }
+    }
+    return TW_OK;
+}
+
 tw_status tw_column_levels(tw_arena *arena, const tw_column *column, size_t rows, tw_levels *out)
 {
     tw_status status = TW_OK;
     tw_arena scratch = {0};
+    tw_index seen = {.arena = &scratch};
     tw_levels levels = {0};
     cell *cells = NULL;
-    size_t count = 0;
+    int *ranks = NULL;
     const bool text = column->type == TW_TEXT;
     TW_TRY(TW_NEW(&scratch, cells, rows));
     TW_TRY(TW_NEW(arena, levels.codes, rows));
     TW_TRY(TW_NEW(arena, levels.labels, rows));
     TW_TRY(text ? TW_OK : TW_NEW(arena, levels.values, rows));
-    for (size_t row = 0; row < rows; row++) {
-        levels.codes[row] = -1;
-        if (!tw_cell_is_missing(column, row)) {
-            cells[count++] = (cell){text ? column->texts[row] : NULL, text ? 0 : column->numbers[row], row};
-        }
+    TW_TRY(find_distinct(&seen, column, rows, cells, levels.codes));
+    TW_TRY(TW_NEW(&scratch, ranks, seen.count));
+    rank_around_blanks(cells, text ? seen.count : 0);
+    qsort(cells, seen.count, sizeof *cells, by_value);
+    for (size_t k = 0; k < seen.count; k++) {
+        TW_TRY(add_level(arena, column->type, &cells[k], &levels));
+        ranks[cells[k].place] = (int)k;
     }
-    rank_around_blanks(cells, text ? count : 0);
-    qsort(cells, count, sizeof *cells, by_value);
-    for (size_t k = 0; k < count; k++) {
-        if (k == 0 || by_value(&cells[k - 1], &cells[k]) != 0) {
-            TW_TRY(add_level(arena, column->type, &cells[k], &levels));
-        }
-        levels.codes[cells[k].row] = (int)levels.count - 1;
+    for (size_t row = 0; row < rows; row++) {
+        levels.codes[row] = levels.codes[row] >= 0 ? ranks[levels.codes[row]] : -1;
     }
     *out = levels;
 done:

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/text.h"
 
 tw_status tw_table_new(tw_arena *arena, const char *name, size_t rows, tw_table **out)
@@ -32,6 +33,7 @@ tw_status tw_table_add_numbers(tw_table *table, const char *name, tw_type type, 
 {
     double *numbers = NULL;
     TW_CHECK(TW_NEW(table->arena, numbers, table->rows));
+    tw_memory_will_jump(numbers, table->rows * sizeof *numbers);
     for (size_t row = 0; row < table->rows; row++) {
         numbers[row] = NAN;
     }
@@ -43,6 +45,7 @@ tw_status tw_table_add_texts(tw_table *table, const char *name, const char ***ce
 {
     const char **texts = NULL;
     TW_CHECK(TW_NEW(table->arena, texts, table->rows));
+    tw_memory_will_jump((void *)texts, table->rows * sizeof *texts);
     *cells = texts;
     return add_column(table, name, (tw_column){.type = TW_TEXT, .texts = texts});
 }

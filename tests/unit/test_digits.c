@@ -53,3 +53,24 @@ Test(digits, look_as_people_write_them)
         cr_expect_str_eq(digits.text, cases[k].text);
     }
 }
+
+Test(digits, are_read_as_strtod_reads_them)
+{
+    tw_rng rng = tw_rng_new(2, TW_PHASE_SAMPLE, 0);
+    for (int k = 0; k < 100000; k++) {
+        char text[24] = {k % 2 == 0 ? '-' : '0'};
+        const size_t length = 3 + tw_rng_below(&rng, 17);
+        for (size_t place = 1; place < length; place++) {
+            text[place] = (char)('0' + tw_rng_below(&rng, 10));
+        }
+        text[1 + tw_rng_below(&rng, length - 1)] = k % 3 == 0 ? '7' : '.';
+        double value = NAN;
+        if (!tw_parse_number(text, &value) || value != strtod(text, NULL)) {
+            cr_assert_fail("%s was read as %a", text, value);
+        }
+    }
+    const char *const refused[] = {"", ".", "-", "+.", "1.2.3", "--1", "1-"};
+    for (size_t k = 0; k < TW_COUNT(refused); k++) {
+        cr_assert_not(tw_parse_number(refused[k], &(double){0}), "%s", refused[k]);
+    }
+}
