@@ -5,8 +5,8 @@
 #include "commands/saom_options.h"
 #include "commands/shard.h"
 #include "commands/survey_draw.h"
+#include "ergm/exact_draws.h"
 #include "ergm/networks.h"
-#include "ergm/sampler.h"
 #include "infer/caveat.h"
 #include "io/data_file.h"
 #include "io/held.h"
@@ -125,7 +125,7 @@ static tw_status simulate(const tw_request *request, const tw_model *model, cons
     TW_TRY(tw_simulate_check_size(
         given->nsim, (double)(model->count + (given->networks != NULL ? model->view.ties.count : 0)), err));
     TW_TRY(TW_NEW(request->arena, kept.networks, given->networks != NULL ? wanted.draws : 0));
-    TW_TRY(tw_ergm_simulator_new(model, request->run, &simulator));
+    TW_TRY(tw_ergm_simulator_at(model, wanted.coefficients, request->run, &simulator));
     TW_TRY(tw_draw_independent(request->arena, simulator, &wanted, request->run, &draws, err));
     TW_TRY(tw_simulate_write(request, &draws, model->names, own.parameters, beside, result, err));
     TW_TRY(tw_result_add_number(result, "spacing", TW_INTEGER, (double)draws.spacing));

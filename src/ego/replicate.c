@@ -4,8 +4,8 @@
 
 #include "ego/fit.h"
 #include "ego/shares.h"
+#include "ergm/exact_draws.h"
 #include "ergm/networks.h"
-#include "ergm/sampler.h"
 
 typedef struct {
     tw_shares shares[2]; /* the fit's, and the further ones */
@@ -98,5 +98,5 @@ tw_status tw_survey_replicator(tw_arena *arena, const tw_survey *survey, const c
                            .monitor = {fit->count + (*further_model)->count, names, measure, self}};
     TW_CHECK(tw_net_new(start->view.frame, 0, &out->observed));
     self->stand_in = out->observed;
-    return tw_ergm_simulator_new(start, run, &out->simulator);
+    return tw_ergm_simulator_at(start, for_copies->estimates, run, &out->simulator);
 }

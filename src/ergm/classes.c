@@ -89,6 +89,22 @@ done:
     return status;
 }
 
+tw_status tw_classes_split_by_labels(tw_classes *classes, tw_node nodes, const int *labels)
+{
+    if (labels == NULL) {
+        return TW_OK;
+    }
+    tw_arena scratch = {0};
+    double *values = NULL;
+    TW_CHECK(TW_NEW(&scratch, values, (size_t)nodes));
+    for (tw_node i = 0; i < nodes; i++) {
+        values[i] = labels[i];
+    }
+    const tw_status status = tw_classes_split(classes, nodes, values);
+    tw_arena_free(&scratch);
+    return status;
+}
+
 tw_status tw_classes_split_by_keys(tw_classes *classes, const tw_model *model)
 {
     const tw_node nodes = model->view.frame.size;

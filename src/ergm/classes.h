@@ -24,6 +24,9 @@ double tw_classes_find_peers(const tw_classes *classes, const int32_t *block_of,
 /* Splits the classes so that each has one of the values. NULL gives every node a class of its own. */
 tw_status tw_classes_split(tw_classes *classes, tw_node nodes, const double *values);
 
+/* The same for whole numbers. NULL splits none. */
+tw_status tw_classes_split_by_labels(tw_classes *classes, tw_node nodes, const int *labels);
+
 /* Splits them by all that the model's terms read about nodes and pairs, and by the constraints' keys. */
 tw_status tw_classes_split_by_keys(tw_classes *classes, const tw_model *model);
 
@@ -37,6 +40,12 @@ tw_status tw_classes_split_by_categories(tw_classes *classes, const tw_model *mo
 static inline int32_t tw_class_size(const tw_classes *classes, size_t c)
 {
     return classes->starts[c + 1] - classes->starts[c];
+}
+
+/* A dyad from class a to class b, if there is any. */
+static inline tw_tie tw_classes_example(const tw_classes *classes, size_t a, size_t b)
+{
+    return (tw_tie){classes->members[classes->starts[a]], classes->members[classes->starts[b + 1] - 1]};
 }
 
 /* The dyads from class a to class b. Undirected, they are all counted where a <= b. */

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Classes to draw within, where degrees will split them further and where not. */
-enum { FEW_STRATA = 48, MANY_STRATA = 512, MOST_TRIES = 32 };
+enum { FEW_STRATA = 48, MANY_STRATA = 512, MOST_TRIES = 32, PATHS_A_VISIT = 4 };
 
 /* Goes through the senders class by class. A sender's near dyads are visited one by one; the rest of those
  * between two classes are alike, and are visited as one group. */
@@ -23,6 +23,7 @@ struct tw_dyad_walk {
     void *context;
     tw_node *near_to; /* for each node, the last sender that it was near to, plus 1 */
     tw_node *listed;  /* receivers to visit */
+    bool marked; /* `near_to` is that of the sender in hand, so other dyads need no search for partners */
     /* By the receiver's class, for the present class of senders. */
     int64_t *far;     /* dyads not visited */
     tw_tie *examples; /* one of them */
@@ -40,10 +41,14 @@ TW_VECTORISED static tw_status visit_each(walk *self, tw_node i, const tw_node *
                                           double times)
 {
     const tw_constraints *constraints = self->model->constraints;
-    tw_dyad_group group = {.count = times, .gain = self->gain};
+    tw_dyad_group group = {.count = times, .gain = self->gain, .classes = &self->classes};
     for (size_t k = 0; k < count; k++) {
         const tw_node j = nodes[k];
-        tw_model_change_inline(self->model, self->net, i, j, &self->toggle, self->gain);
+        if (self->marked && self->near_to[j] != i + 1) {
+            tw_model_change_apart(self->model, self->net, i, j, &self->toggle, self->gain);
+        } else {
+            tw_model_change_inline(self->model, self->net, i, j, &self->toggle, self->gain);
+        }
         group.example = (tw_tie){i, j};
         group.state = self->toggle.present ? TW_DYAD_TIED : TW_DYAD_EMPTY;
         if (self->missing != NULL && tw_net_has(self->missing, i, j)) {
@@ -108,10 +113,33 @@ static bool looks_nearby(const walk *self)
     return (reach == TW_READS_NEARBY || reach == TW_READS_PARTNERS) && self->net->frame.first_mode == 0;
 }
 
-static tw_status visit_near(walk *self, tw_node i)
+/* Whether it has so many two-paths that listing their ends would cost more than visiting every node. */
+static bool reaches_most(const walk *self, tw_node i)
+{
+    const tw_net *net = self->net;
+    int64_t paths = 0;
+    for (unsigned shapes = self->model->shapes; shapes != 0; shapes &= shapes - 1) {
+        const int shape = __builtin_ctz(shapes);
+        const tw_neighbours *middle = tw_net_neighbours(net, (tw_side)(shape >> 1), i);
+        for (int k = 0; middle->count > TW_LANES && k < middle->count; k++) {
+            paths += tw_net_degree(net, (tw_side) !(shape & 1), middle->nodes[k]);
+        }
+    }
+    return paths > PATHS_A_VISIT * (int64_t)net->frame.size;
+}
+
+/* Lists and marks the near nodes whose dyads belong to i, and counts them. */
+static size_t list_near(walk *self, tw_node i)
 {
     const tw_net *net = self->net;
     near_nodes near = {0};
+    if (looks_nearby(self) && reaches_most(self, i)) {
+        for (tw_node j = 0; j < net->frame.size; j++) {
+            self->listed[near.count++] = j;
+        }
+        sift(self, i, &near);
+        return near.sifted;
+    }
     add_list(self, i, tw_net_neighbours(net, TW_OUT, i), &near);
     if (self->missing != NULL) {
         add_list(self, i, tw_net_neighbours(self->missing, TW_OUT, i), &near);
@@ -123,7 +151,7 @@ static tw_status visit_near(walk *self, tw_node i)
         add_list(self, i, tw_net_neighbours(net, TW_IN, i), &near);
     }
     if (near.count == 0) {
-        return TW_OK;
+        return 0;
     }
     for (unsigned shapes = looks_nearby(self) ? self->model->shapes : 0; shapes != 0; shapes &= shapes - 1) {
         const int shape = __builtin_ctz(shapes);
@@ -133,7 +161,7 @@ static tw_status visit_near(walk *self, tw_node i)
         }
     }
     sift(self, i, &near);
-    return visit_each(self, i, self->listed, near.sifted, 1);
+    return near.sifted;
 }
 
 /* Where every node is a class of its own, and so has that class's number. */
@@ -144,6 +172,9 @@ static tw_status visit_sender(walk *self, tw_node i)
     const size_t count = (size_t)tw_class_size(&self->peers, (size_t)self->peers.of[i]);
     if (frame.first_mode > 0 && i >= frame.first_mode) {
         return TW_OK;
+    }
+    if (self->marked) {
+        (void)list_near(self, i);
     }
     size_t later = self->holds->block_of == NULL ? (size_t)i : 0;
     while (later < count && (nodes[later] <= i || nodes[later] < frame.first_mode)) {
@@ -236,7 +267,7 @@ static tw_status visit_senders(walk *self, size_t senders)
     }
     for (int32_t place = classes->starts[senders]; place < classes->starts[senders + 1]; place++) {
         const tw_node i = classes->members[place];
-        TW_CHECK(visit_near(self, i));
+        TW_CHECK(visit_each(self, i, self->listed, list_near(self, i), 1));
         for (size_t k = self->lacking_count; k-- > 0;) {
             if (find_example(self, i, self->lacking[k])) {
                 self->lacking[k] = self->lacking[--self->lacking_count];
@@ -301,10 +332,7 @@ tw_status tw_dyad_walk_new(tw_arena *arena, const tw_model *model, const int *la
     TW_CHECK(TW_NEW_LINES(arena, self->lacking, nodes));
     TW_CHECK(tw_classes_new(arena, frame, &self->by_keys));
     TW_CHECK(tw_classes_split_by_keys(&self->by_keys, model));
-    for (size_t i = 0; labels != NULL && i < nodes; i++) {
-        self->values[i] = labels[i];
-    }
-    TW_CHECK(labels != NULL ? tw_classes_split(&self->by_keys, frame.size, self->values) : TW_OK);
+    TW_CHECK(tw_classes_split_by_labels(&self->by_keys, frame.size, labels));
     self->classes = self->by_keys;
     *out = self;
     return reads_degrees(model) ? tw_classes_new(arena, frame, &self->classes) : TW_OK;
@@ -371,6 +399,7 @@ tw_status tw_dyad_walk_visit(tw_dyad_walk *self, const tw_net *missing, tw_dyad_
         return visit_free_dyads(self, run);
     }
     const bool alone = self->classes.count == (size_t)self->net->frame.size && self->share_drawn == 0;
+    self->marked = alone && (looks_nearby(self) || self->model->reach == TW_READS_NO_TIES);
     for (size_t senders = 0; senders < self->classes.count; senders++) {
         TW_CHECK(alone ? visit_sender(self, (tw_node)senders) : visit_senders(self, senders));
         TW_CHECK(run != NULL ? tw_run_poll(run, 1) : TW_OK);

@@ -15,6 +15,7 @@ typedef struct {
     double count;
     const double *gain;
     bool fixed; /* the model's constraints keep them as they are, given the rest of the network */
+    const tw_classes *classes; /* of a network of its own: several dyads are between two of these */
 } tw_dyad_group;
 
 typedef tw_status (*tw_dyad_visitor)(void *context, const tw_dyad_group *group);
@@ -50,6 +51,18 @@ double tw_dyad_walk_grouped(const tw_dyad_walk *self);
  * each class of second end. `missing` and `run` may be NULL. */
 tw_status tw_dyad_walk_visit(tw_dyad_walk *self, const tw_net *missing, tw_dyad_visitor visit, void *context,
                              tw_run *run);
+
+/* tw_model_change, where the ends are known to have no tie and no partner in common. */
+TW_INLINE void tw_model_change_apart(const tw_model *model, const tw_net *net, tw_node i, tw_node j,
+                                     tw_toggle *toggle, double *gain)
+{
+    tw_toggle_aim(toggle, NULL, i, j, 0);
+    toggle->net = net;
+    memset(toggle->partner_count, 0, sizeof toggle->partner_count);
+    for (const tw_term *term = model->terms; term < model->terms + model->term_count; term++) {
+        term->change(term, toggle, gain + term->first);
+    }
+}
 
 /* The log-odds of a tie with those gains. A gain of 0 cancels an infinite coefficient; where infinities
  * conflict, the one that forbids the tie wins. */

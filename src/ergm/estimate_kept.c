@@ -117,33 +117,6 @@ static tw_status find_bounds(const tw_estimation *self)
     return TW_OK;
 }
 
-/* A sample may lack the rare moves that raise a statistic, so each gets a light row either way. */
-static tw_status anchor(tw_arena *arena, tw_design *design)
-{
-    const size_t count = design->model->count;
-    double *gains = NULL;
-    tw_tally *tallies = NULL;
-    TW_CHECK(TW_NEW(arena, gains, (design->rows + 2 * count) * count));
-    TW_CHECK(TW_NEW(arena, tallies, design->rows + 2 * count));
-    double *added = gains + design->rows * count;
-    for (size_t cell = 0; cell < design->rows * count; cell++) {
-        double *largest = &added[cell % count * (2 * count + 1)];
-        gains[cell] = design->gains[cell];
-        tallies[cell / count] = design->tallies[cell / count];
-        *largest = fmax(*largest, fabs(gains[cell]));
-    }
-    for (size_t k = 0; k < count; k++) {
-        double *largest = &added[k * (2 * count + 1)];
-        *largest = *largest > 0 ? *largest : 1;
-        largest[count] = -*largest;
-        tallies[design->rows + 2 * k].empty = tallies[design->rows + 2 * k + 1].empty = ANCHOR_WEIGHT;
-    }
-    design->gains = gains;
-    design->tallies = tallies;
-    design->rows += 2 * count;
-    return TW_OK;
-}
-
 tw_status tw_estimation_keep_ties(tw_estimation *self)
 {
     if (self->settings->pseudo_likelihood) {
@@ -157,5 +130,6 @@ tw_status tw_estimation_keep_ties(tw_estimation *self)
     self->independent_part.constraints = self->model->constraints;
     TW_CHECK(tw_design_new(self->arena, &self->independent_part, self->held, self->run,
                            &self->independent_design, self->err));
-    return anchor(self->arena, &self->independent_design);
+    /* A sample may lack the rare moves that raise a statistic. */
+    return tw_design_anchor(self->arena, &self->independent_design, ANCHOR_WEIGHT);
 }

@@ -4,9 +4,9 @@
 
 #include "base/algebra.h"
 #include "ergm/dyads.h"
+#include "ergm/exact_draws.h"
 #include "ergm/joint_constraints.h"
 #include "ergm/missing.h"
-#include "ergm/sampler.h"
 
 /* A statistic with less of its sum of squares left after some others is their combination. */
 static const double SPANNED = 1e-8;
@@ -61,7 +61,7 @@ tw_status tw_ergm_replicator(tw_arena *arena, const tw_model *model, const tw_fi
                            .monitor = {extended->count, extended->names, measure_statistics, extended},
                            .joint = model->view.joint};
     TW_CHECK(tw_net_from_ties(model->view.frame, model->view.ties, &out->observed));
-    TW_CHECK(tw_ergm_simulator_new(model, run, &out->simulator));
+    TW_CHECK(tw_ergm_simulator_at(model, fit->estimates, run, &out->simulator));
     return blank ? TW_OK : tw_ergm_simulator_add_given(arena, model, run, out->simulator);
 }
 

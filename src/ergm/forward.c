@@ -4,6 +4,7 @@
 
 #include "data/groups.h"
 #include "data/ties.h"
+#include "ergm/exact_draws.h"
 #include "ergm/joint_model.h"
 #include "ergm/missing.h"
 #include "ergm/networks.h"
@@ -31,14 +32,16 @@ static tw_status draw_transition(const job *self, tw_arena *arena, const tw_mode
     tw_run own;
     tw_run_start(&own, seed, 1, NULL);
     tw_runner runner = {.run = self->run};
-    TW_TRY(tw_ergm_simulator_new(model, &own, &runner.simulator));
+    TW_TRY(tw_ergm_simulator_at(model, self->request->coefficients, &own, &runner.simulator));
     const tw_simulator_type *type = runner.simulator->type;
     TW_TRY(type->aim(runner.simulator, 0, self->request->coefficients));
-    for (int k = 0; k < RETUNINGS; k++) {
+    const bool exact = runner.simulator->exact;
+    for (int k = 0; !exact && k < RETUNINGS; k++) {
         TW_TRY(tw_runner_sweep(&runner, 1 << k, statistics));
         TW_TRY(type->retune(runner.simulator, 0));
     }
-    TW_TRY(tw_runner_sweep(&runner, self->sweeps, statistics));
+    TW_TRY(exact ? tw_runner_advance(&runner, 1, statistics)
+                 : tw_runner_sweep(&runner, self->sweeps, statistics));
     TW_TRY(tw_net_list_ties(arena, type->network(runner.simulator, 0), out));
     status = tw_run_poll(self->run, runner.unreported);
 done:

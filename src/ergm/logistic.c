@@ -14,24 +14,30 @@ static const double LONGEST_STEP = 8;
 /* In log-odds, where nothing but the shift pulls. */
 static const double LONGEST_NUDGE = 3;
 
+static const double SMALLEST_PRODUCT = 1e-100;
+
 /* Over the `size` estimated coefficients. */
 typedef struct {
     size_t count, size;
-    size_t *places;
+    size_t *places, *place_of; /* their statistics, and the other way */
     const double *coefficients;
     double loglik;
+    double unlogged; /* a factor of the likelihood, which saves single dyads a logarithm each */
     double *slope, *information, *inverse, *step;
     double *largest_gain;
-    size_t *present; /* the non-zero gains of a row */
+    double *products; /* the lower half of the information, with the spare place */
     /* NULL, or where each coefficient is pulled back to, and how hard. */
     double *anchor, *stiffness;
 } regression;
 
-static void add_row(void *context, const double *gain, tw_tally tally)
+static void add_row(void *context, const tw_design_entry *entries, size_t count, tw_tally tally)
 {
     regression *self = context;
-    const double log_odds = tw_log_odds(self->count, self->coefficients, gain);
-    if (isinf(log_odds)) {
+    double log_odds = 0;
+    for (size_t e = 0; e < count; e++) {
+        log_odds += self->coefficients[entries[e].statistic] * entries[e].gain;
+    }
+    if (!isfinite(log_odds)) {
         return;
     }
     const double lesser_odds = exp(-fabs(log_odds));
@@ -39,33 +45,50 @@ static void add_row(void *context, const double *gain, tw_tally tally)
     const double chance = log_odds > 0 ? likelier : lesser_odds * likelier;
     const double complement = log_odds > 0 ? lesser_odds * likelier : likelier;
     const double dyads = tally.tied + tally.empty;
-    self->loglik -= dyads * log1p(lesser_odds) + (log_odds > 0 ? tally.empty : -tally.tied) * log_odds;
+    self->loglik -= (log_odds > 0 ? tally.empty : -tally.tied) * log_odds;
+    if (dyads == 1 && self->unlogged > SMALLEST_PRODUCT) {
+        self->unlogged *= likelier;
+    } else {
+        self->loglik += (dyads == 1 ? log(self->unlogged) : 0) - dyads * log1p(lesser_odds);
+        self->unlogged = dyads == 1 ? 1 : self->unlogged;
+    }
 
     const double residual = tally.tied * complement - tally.empty * chance;
-    size_t present = 0;
-    for (size_t k = 0; k < self->size; k++) {
-        const double value = gain[self->places[k]];
-        if (value == 0) {
-            continue;
-        }
-        self->present[present++] = k;
-        self->slope[k] += residual * value;
-        self->largest_gain[k] = fabs(value) > self->largest_gain[k] ? fabs(value) : self->largest_gain[k];
-        const double weighted = dyads * chance * complement * value;
-        for (size_t p = 0; p < present; p++) {
-            self->information[k * self->size + self->present[p]] +=
-                weighted * gain[self->places[self->present[p]]];
+    const double variance = dyads * chance * complement;
+    /* A coefficient that is not estimated has the spare place, after the others. */
+    for (size_t e = 0; self->size > 0 && e < count; e++) {
+        const size_t k = self->place_of[entries[e].statistic];
+        const double gain = entries[e].gain;
+        double *row = self->products + k * (self->size + 1);
+        self->slope[k] += residual * gain;
+        self->largest_gain[k] = fabs(gain) > self->largest_gain[k] ? fabs(gain) : self->largest_gain[k];
+        for (size_t other = 0; other <= e; other++) {
+            row[self->place_of[entries[other].statistic]] += variance * gain * entries[other].gain;
         }
     }
+}
+
+static tw_status add_rows(regression *self, const tw_design *design, bool exact)
+{
+    self->loglik = 0;
+    self->unlogged = 1;
+    TW_CHECK(tw_design_visit_entries(design, exact, add_row, self));
+    self->loglik += log(self->unlogged);
+    return TW_OK;
 }
 
 static tw_status evaluate(regression *self, const tw_design *design, bool exact)
 {
     const size_t size = self->size;
-    self->loglik = 0;
-    memset(self->slope, 0, size * sizeof *self->slope);
-    memset(self->information, 0, size * size * sizeof *self->information);
-    TW_CHECK(tw_design_visit(design, exact, add_row, self));
+    memset(self->slope, 0, (size + 1) * sizeof *self->slope);
+    memset(self->products, 0, (size + 1) * (size + 1) * sizeof *self->products);
+    TW_CHECK(add_rows(self, design, exact));
+    for (size_t row = 0; row < size; row++) {
+        for (size_t k = 0; k <= row; k++) {
+            self->information[k * size + row] = self->information[row * size + k] =
+                self->products[row * (size + 1) + k];
+        }
+    }
     for (size_t k = 0; design->shift != NULL && k < size; k++) {
         const double shift = design->shift[self->places[k]];
         const double coefficient = self->coefficients[self->places[k]];
@@ -75,11 +98,6 @@ static tw_status evaluate(regression *self, const tw_design *design, bool exact)
             self->loglik -= self->stiffness[k] * pow(coefficient - self->anchor[k], 2) / 2;
             self->slope[k] -= self->stiffness[k] * (coefficient - self->anchor[k]);
             self->information[k * size + k] += self->stiffness[k];
-        }
-    }
-    for (size_t row = 0; row < size; row++) {
-        for (size_t k = 0; k < row; k++) {
-            self->information[k * size + row] = self->information[row * size + k];
         }
     }
     return TW_OK;
@@ -155,13 +173,15 @@ static tw_status prepare(tw_arena *arena, const tw_fit *fit, regression *self)
     const size_t size = tw_fit_count(fit, TW_ESTIMATED);
     *self = (regression){.count = fit->count, .coefficients = fit->estimates};
     TW_CHECK(TW_NEW(arena, self->places, size));
-    TW_CHECK(TW_NEW(arena, self->present, size));
-    TW_CHECK(TW_NEW(arena, self->slope, size));
+    TW_CHECK(TW_NEW(arena, self->place_of, fit->count));
+    TW_CHECK(TW_NEW(arena, self->products, (size + 1) * (size + 1)));
+    TW_CHECK(TW_NEW(arena, self->slope, size + 1));
     TW_CHECK(TW_NEW(arena, self->step, size));
-    TW_CHECK(TW_NEW(arena, self->largest_gain, size));
+    TW_CHECK(TW_NEW(arena, self->largest_gain, size + 1));
     TW_CHECK(TW_NEW(arena, self->information, size * size));
     TW_CHECK(TW_NEW(arena, self->inverse, size * size));
     for (size_t k = 0; k < fit->count; k++) {
+        self->place_of[k] = fit->roles[k] == TW_ESTIMATED ? self->size : size;
         if (fit->roles[k] == TW_ESTIMATED) {
             self->places[self->size++] = k;
         }
@@ -238,7 +258,7 @@ tw_status tw_logistic_nudge(tw_arena *arena, const tw_design *design, tw_fit *fi
 tw_status tw_logistic_loglik(const tw_design *design, const double *coefficients, double *out)
 {
     regression self = {.count = design->model->count, .coefficients = coefficients};
-    TW_CHECK(tw_design_visit(design, true, add_row, &self));
+    TW_CHECK(add_rows(&self, design, true));
     *out = self.loglik;
     return TW_OK;
 }

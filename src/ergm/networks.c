@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "ergm/exact_draws.h"
 #include "ergm/joint_constraints.h"
 #include "ergm/repair.h"
-#include "ergm/sampler.h"
 #include "infer/sample.h"
 
 /* A statistic that still drifts looks like two or three effective draws, however long it is watched. */
@@ -56,6 +56,11 @@ static tw_status burn_in(tw_arena *scratch, tw_runner *runner, int64_t *spacing,
     tw_mixing *mixing = NULL;
     size_t capacity = 0;
     size_t slowest = 0;
+    if (simulator->exact) {
+        *spacing = 1;
+        TW_CHECK(TW_NEW(scratch, draws.values, count));
+        return tw_runner_advance(runner, 1, draws.values);
+    }
     TW_CHECK(TW_NEW(scratch, mixing, count));
     for (size_t look = FIRST_LOOK; look <= MOST_SWEEPS; look += look / 2) {
         TW_CHECK(TW_RESERVE(scratch, draws.values, capacity, look * count));
@@ -87,7 +92,7 @@ tw_status tw_ergm_settle(tw_arena *arena, const tw_model *model, const double *c
     tw_ties ties = {0};
     int64_t measured = 0;
     tw_run_stage(run, "Burning in", 0);
-    TW_TRY(tw_ergm_simulator_new(model, run, &runner.simulator));
+    TW_TRY(tw_ergm_simulator_at(model, coefficients, run, &runner.simulator));
     TW_TRY(runner.simulator->type->aim(runner.simulator, 0, coefficients));
     TW_TRY(burn_in(&scratch, &runner, &measured, err));
     TW_TRY(tw_net_list_ties(arena, runner.simulator->type->network(runner.simulator, 0), &ties));
@@ -128,7 +133,7 @@ tw_status tw_ergm_keep_networks(tw_arena *arena, const tw_model *model, tw_draw_
     tw_draws statistics = {0};
     request.visit = keep_network;
     request.context = &kept;
-    TW_TRY(tw_ergm_simulator_new(model, run, &simulator));
+    TW_TRY(tw_ergm_simulator_at(model, request.coefficients, run, &simulator));
     TW_TRY(tw_draw_independent(&scratch, simulator, &request, run, &statistics, err));
 done:
     tw_simulator_free(simulator);

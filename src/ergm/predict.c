@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ergm/dyads.h"
 #include "ergm/missing.h"
 #include "ergm/networks.h"
 
@@ -26,6 +27,16 @@ tw_status tw_predict_conditional(tw_arena *arena, const tw_model *model, const t
     *out = (tw_prediction){
         .model = model, .coefficients = fit->estimates, .networks = &model->view.ties, .network_count = 1};
     return find_classes(arena, model, &out->classes);
+}
+
+double tw_predict_log_odds(const tw_prediction *prediction, const tw_toggle *toggle, const double *gain)
+{
+    const tw_model *model = prediction->model;
+    return tw_constraints_may_toggle(model->constraints, toggle->net, (tw_tie){toggle->i, toggle->j},
+                                     toggle->present)
+               ? tw_log_odds(model->count, prediction->coefficients, gain)
+           : toggle->present ? INFINITY
+                             : -INFINITY;
 }
 
 /* Of the conditional probabilities in a network like the observed one. */
@@ -76,13 +87,23 @@ static tw_status add_to_pool(void *context, tw_node from, tw_node first, const d
     return TW_OK;
 }
 
+static void add_group_to_pool(void *context, const tw_predicted_group *group)
+{
+    const pool *self = context;
+    const tw_classes *classes = &self->prediction->classes;
+    self->sums[(size_t)classes->of[group->example.from] * classes->count +
+               (size_t)classes->of[group->example.to]] += group->dyads * group->probability;
+}
+
 static tw_status pool_classes(tw_arena *arena, tw_prediction *prediction, tw_run *run)
 {
     const tw_frame frame = prediction->model->view.frame;
     const size_t count = prediction->classes.count;
     pool self = {.prediction = prediction};
     TW_CHECK(TW_NEW(arena, self.sums, count * count));
-    TW_CHECK(tw_predict_rows(prediction, add_to_pool, &self, run));
+    TW_CHECK(tw_predict_has_groups(prediction, false)
+                 ? tw_predict_groups(prediction, prediction->classes.of, add_group_to_pool, &self, run)
+                 : tw_predict_rows(prediction, add_to_pool, &self, run));
     for (size_t a = 0; a < count; a++) {
         for (size_t b = frame.directed ? 0 : a; b < count; b++) {
             double *cell = &self.sums[a * count + b];

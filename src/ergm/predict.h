@@ -36,4 +36,27 @@ typedef tw_status (*tw_row_visitor)(void *context, tw_node from, tw_node first, 
 /* Visits each dyad once, in order and on the calling thread. */
 tw_status tw_predict_rows(const tw_prediction *prediction, tw_row_visitor visit, void *context, tw_run *run);
 
+/* Of the dyad whose change statistics have just been found, given the rest of the toggle's network. Infinite
+ * if the constraints fix it. */
+double tw_predict_log_odds(const tw_prediction *prediction, const tw_toggle *toggle, const double *gain);
+
+/* Dyads with one probability. Over several networks a dyad is in several groups, whose probabilities add up.
+ */
+typedef struct {
+    tw_tie example;
+    double dyads, probability;
+    const tw_classes
+        *classes; /* if there are several dyads, they are between the classes of the example's ends */
+    bool again;   /* its dyads have been in other groups */
+} tw_predicted_group;
+
+typedef void (*tw_predicted_visitor)(void *context, const tw_predicted_group *group);
+
+/* Whether tw_predict_groups serves. With `whole`, each dyad must be in just one group. */
+bool tw_predict_has_groups(const tw_prediction *prediction, bool whole);
+
+/* The ends of a group's dyads agree in their labels, which may be NULL. */
+tw_status tw_predict_groups(const tw_prediction *prediction, const int *labels, tw_predicted_visitor visit,
+                            void *context, tw_run *run);
+
 #endif

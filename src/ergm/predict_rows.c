@@ -11,10 +11,18 @@
 #include "ergm/predict_joint.h"
 
 enum {
-    MOST_TYPES = 1024,     /* type 0 is for the nodes past these, and is never remembered */
+    NEAR,    /* this type and the next are never remembered */
+    UNTYPED, /* for the nodes past the most */
+    FIRST_TYPE,
+    MOST_TYPES = 1024,
     BLOCK_CELLS = 1 << 16, /* of one task */
     FEWEST_BLOCK_ROWS = 32 /* when each network must be built again for each block */
 };
+
+typedef struct {
+    double log_odds;
+    tw_node node;
+} weighed;
 
 typedef struct {
     tw_arena arena;
@@ -22,10 +30,12 @@ typedef struct {
     const tw_ties *loaded;
     tw_toggle toggle;
     double *gain;
+    weighed *waiting;
     tw_index type_index;
     uint16_t *types;
-    uint16_t *far_types; /* the same, but 0 for the nodes near the row's sender */
-    double *memo;        /* by pair of types: the probability negated, so that its sign says it is known */
+    uint16_t *far_types; /* the same, but for the nodes near the row's sender */
+    size_t most_types;
+    double *memo; /* by pair of types: the probability negated, so that its sign says it is known */
 } workspace;
 
 typedef struct {
@@ -53,9 +63,12 @@ static tw_status prepare(const job *self, workspace *work)
     work->type_index.arena = &work->arena;
     TW_CHECK(tw_toggle_new(&work->arena, model, &work->toggle));
     TW_CHECK(TW_NEW_LINES(&work->arena, work->gain, model->count));
+    TW_CHECK(TW_NEW(&work->arena, work->waiting, size));
     TW_CHECK(TW_NEW(&work->arena, work->types, size));
     TW_CHECK(TW_NEW(&work->arena, work->far_types, size));
-    TW_CHECK(TW_NEW(&work->arena, work->memo, (size_t)MOST_TYPES * MOST_TYPES));
+    const size_t possible = size * self->prediction->network_count + FIRST_TYPE;
+    work->most_types = possible < MOST_TYPES ? possible : MOST_TYPES;
+    TW_CHECK(TW_NEW(&work->arena, work->memo, work->most_types * work->most_types));
     return tw_net_new(self->frame, model->view.ties.count, &work->net);
 }
 
@@ -74,18 +87,20 @@ static tw_status load(const job *self, workspace *work, const tw_ties *ties)
     }
     /* A term that keeps state may read totals, which differ between networks. */
     if (work->net->journal != NULL) {
-        memset(work->memo, 0, (work->type_index.count + 1) * MOST_TYPES * sizeof *work->memo);
+        memset(work->memo, 0, (work->type_index.count + FIRST_TYPE) * work->most_types * sizeof *work->memo);
     }
     /* Every node is a class of its own if a term reads more than types; then none gets a type. */
-    for (tw_node i = 0; self->prediction->classes.count < (size_t)self->frame.size && i < self->frame.size;
-         i++) {
-        const int key[] = {self->prediction->classes.of[i], tw_net_degree(work->net, TW_OUT, i),
-                           tw_net_degree(work->net, TW_IN, i)};
+    const bool typed = self->prediction->classes.count < (size_t)self->frame.size;
+    /* Unless a term reads degrees, they would only make more types. */
+    const bool by_degree = model->reach == TW_READS_NEARBY || model->constraints != NULL;
+    for (tw_node i = 0; i < self->frame.size; i++) {
+        const int key[] = {self->prediction->classes.of[i], by_degree * tw_net_degree(work->net, TW_OUT, i),
+                           by_degree * tw_net_degree(work->net, TW_IN, i)};
         size_t type = tw_index_find(&work->type_index, key, sizeof key);
-        if (type == TW_NOT_FOUND && work->type_index.count + 1 < MOST_TYPES) {
+        if (typed && type == TW_NOT_FOUND && work->type_index.count + FIRST_TYPE < work->most_types) {
             TW_CHECK(tw_index_add(&work->type_index, key, sizeof key, &type));
         }
-        work->types[i] = type == TW_NOT_FOUND ? 0 : (uint16_t)(type + 1);
+        work->types[i] = type == TW_NOT_FOUND ? UNTYPED : (uint16_t)(type + FIRST_TYPE);
         work->far_types[i] = work->types[i];
     }
     work->loaded = ties;
@@ -99,7 +114,7 @@ static void mark_around(workspace *work, tw_node i, int steps, bool hide)
         const tw_neighbours *list = tw_net_neighbours(work->net, (tw_side)side, i);
         for (int k = 0; k < list->count; k++) {
             const tw_node j = list->nodes[k];
-            work->far_types[j] = hide ? 0 : work->types[j];
+            work->far_types[j] = hide ? NEAR : work->types[j];
             if (steps > 1) {
                 mark_around(work, j, steps - 1, hide);
             }
@@ -107,32 +122,47 @@ static void mark_around(workspace *work, tw_node i, int steps, bool hide)
     }
 }
 
-static void add_conditionals(const tw_prediction *prediction, workspace *work, tw_node i, double *row)
+TW_VECTORISED static void add_conditionals(const tw_prediction *prediction, workspace *work, tw_node i,
+                                           double *row)
 {
     const tw_model *model = prediction->model;
     const tw_frame frame = model->view.frame;
-    const bool typed = work->types[i] != 0;
-    double *memo = work->memo + (size_t)work->types[i] * MOST_TYPES;
+    const size_t own = work->types[i];
+    double *memo = work->memo + (own == UNTYPED ? NEAR : own) * work->most_types;
     const uint16_t *types = work->far_types;
-    if (typed) {
-        mark_around(work, i, 2, true);
+    /* Where most are near, finding out which is not worth it. */
+    const int64_t degree = tw_net_degree(work->net, TW_OUT, i);
+    const int steps = model->shapes != 0 && frame.first_mode == 0 ? 2 : 1;
+    const bool marks = steps == 1 || degree * work->net->ties < (int64_t)frame.size * frame.size;
+    if (marks) {
+        mark_around(work, i, steps, true);
     }
+    size_t waiting = 0;
     for (tw_node j = first_column(frame, i); j < frame.size; j++) {
-        double negated = memo[types[j]];
-        if (!signbit(negated) && j != i) {
-            tw_model_change(model, work->net, i, j, &work->toggle, work->gain);
-            const bool tied = work->toggle.present;
-            negated = tw_constraints_may_toggle(model->constraints, work->net, (tw_tie){i, j}, tied)
-                          ? -tw_logistic(tw_log_odds(model->count, prediction->coefficients, work->gain))
-                          : -(double)tied;
-            if (typed && types[j] != 0) {
-                memo[types[j]] = negated;
-            }
+        const size_t type = marks ? types[j] : NEAR;
+        if (signbit(memo[type]) || j == i) {
+            row[j] -= memo[type];
+            continue;
         }
-        row[j] -= negated;
+        if (type == NEAR) {
+            tw_model_change_inline(model, work->net, i, j, &work->toggle, work->gain);
+        } else {
+            tw_model_change_apart(model, work->net, i, j, &work->toggle, work->gain);
+        }
+        const double log_odds = tw_predict_log_odds(prediction, &work->toggle, work->gain);
+        if (own != UNTYPED && type > UNTYPED) {
+            memo[type] = -tw_logistic(log_odds);
+            row[j] -= memo[type];
+        } else {
+            work->waiting[waiting++] = (weighed){log_odds, j};
+        }
     }
-    if (typed) {
-        mark_around(work, i, 2, false);
+    /* In a loop of their own, these overlap in the processor. */
+    for (const weighed *one = work->waiting; one < work->waiting + waiting; one++) {
+        row[one->node] += tw_logistic(one->log_odds);
+    }
+    if (marks) {
+        mark_around(work, i, steps, false);
     }
 }
 

@@ -3,15 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/algebra.h"
 #include "base/text.h"
-#include "ergm/dyads.h"
+#include "ergm/likeliest.h"
 #include "ergm/predict_joint.h"
-
-typedef struct {
-    double probability;
-    tw_tie dyad;
-} candidate;
 
 /* Sums over the dyads from one group to another. */
 typedef struct {
@@ -26,10 +20,7 @@ typedef struct {
     tw_grouping by; /* one group if none was asked for */
     cell *cells;
 
-    /* The likeliest so far. Room is twice `top`, and they are cut back to that whenever it is full. */
-    size_t top, candidate_count;
-    candidate *candidates;
-    double to_beat;
+    tw_likeliest likeliest; /* `top` is 0 if they are not wanted */
 
     /* The table ties. */
     tw_table *table;
@@ -48,14 +39,15 @@ static cell *cell_of(const writer *self, tw_tie dyad)
                         (size_t)self->by.groups[dyad.to]];
 }
 
-static tw_status add_group(void *context, const tw_dyad_group *group)
+static void add_group(void *context, const tw_predicted_group *group)
 {
     writer *self = context;
-    const double log_odds = tw_log_odds(self->model->count, self->prediction->coefficients, group->gain);
     cell *sums = cell_of(self, group->example);
-    sums->dyads += group->count;
-    sums->probability += group->count * (group->fixed ? group->state == TW_DYAD_TIED : tw_logistic(log_odds));
-    return TW_OK;
+    sums->dyads += group->again ? 0 : group->dyads;
+    sums->probability += group->dyads * group->probability;
+    if (self->likeliest.top > 0) {
+        tw_likeliest_offer_group(&self->likeliest, group);
+    }
 }
 
 static tw_status start_ties(tw_arena *arena, writer *self, size_t rows, bool changes, tw_result *result)
@@ -66,7 +58,7 @@ static tw_status start_ties(tw_arena *arena, writer *self, size_t rows, bool cha
     TW_CHECK(tw_table_add_texts(table, "from", &self->from));
     TW_CHECK(tw_table_add_texts(table, "to", &self->to));
     TW_CHECK(tw_table_add_numbers(table, "probability", TW_REAL, &self->probabilities));
-    if (changes || self->top > 0) {
+    if (changes || self->likeliest.top > 0) {
         TW_CHECK(tw_table_add_numbers(table, "observed", TW_INTEGER, &self->states));
     }
     TW_CHECK(TW_NEW(arena, self->ids, (size_t)model->view.frame.size));
@@ -115,37 +107,6 @@ static void write_stretch(writer *self, tw_tie first, tw_node count, const doubl
     self->row += (size_t)count;
 }
 
-static int compare_candidates(const void *left, const void *right)
-{
-    const candidate *a = left;
-    const candidate *b = right;
-    if (a->probability != b->probability) {
-        return a->probability > b->probability ? -1 : 1;
-    }
-    return tw_tie_compare(&a->dyad, &b->dyad);
-}
-
-static void keep_likeliest(writer *self)
-{
-    qsort(self->candidates, self->candidate_count, sizeof *self->candidates, compare_candidates);
-    if (self->candidate_count >= self->top) {
-        self->candidate_count = self->top;
-        self->to_beat = self->candidates[self->top - 1].probability;
-    }
-}
-
-static void offer_stretch(writer *self, tw_node from, tw_node first, tw_node end, const double *probabilities)
-{
-    for (tw_node to = first; to < end; to++) {
-        if (probabilities[to] > self->to_beat && !tw_net_has(self->observed, from, to)) {
-            self->candidates[self->candidate_count++] = (candidate){probabilities[to], {from, to}};
-            if (self->candidate_count == 2 * self->top) {
-                keep_likeliest(self);
-            }
-        }
-    }
-}
-
 static void sum_stretch(const writer *self, tw_node from, tw_node first, tw_node end,
                         const double *probabilities)
 {
@@ -169,8 +130,8 @@ static void sum_stretch(const writer *self, tw_node from, tw_node first, tw_node
 static void add_stretch(writer *self, tw_node from, tw_node first, tw_node end, const double *probabilities)
 {
     sum_stretch(self, from, first, end, probabilities);
-    if (self->top > 0) {
-        offer_stretch(self, from, first, end, probabilities);
+    if (self->likeliest.top > 0) {
+        tw_likeliest_offer_row(&self->likeliest, from, first, end, probabilities);
     } else if (self->table != NULL) {
         write_stretch(self, (tw_tie){from, first}, end - first, probabilities + first);
     }
@@ -261,16 +222,18 @@ static tw_status write_ties(tw_arena *arena, writer *self, const tw_prediction_l
                             tw_result *result)
 {
     const size_t dyads = (size_t)tw_view_dyads(&self->model->view);
-    self->top = layout->top < dyads ? layout->top : dyads;
-    self->to_beat = -1;
-    TW_CHECK(TW_NEW(arena, self->candidates, 2 * self->top));
+    const size_t top = layout->top < dyads ? layout->top : dyads;
+    tw_likeliest *likeliest = &self->likeliest;
+    TW_CHECK(tw_likeliest_new(arena, self->prediction, self->observed, top, likeliest));
     TW_CHECK(layout->all ? start_ties(arena, self, dyads, layout->changes, result) : TW_OK);
-    TW_CHECK(tw_predict_rows(self->prediction, add_row, self, run));
-    if (self->top > 0) {
-        keep_likeliest(self);
-        TW_CHECK(start_ties(arena, self, self->candidate_count, layout->changes, result));
-        for (size_t c = 0; c < self->candidate_count; c++) {
-            write_stretch(self, self->candidates[c].dyad, 1, &self->candidates[c].probability);
+    TW_CHECK(!layout->all && tw_predict_has_groups(self->prediction, top > 0)
+                 ? tw_predict_groups(self->prediction, self->by.groups, add_group, self, run)
+                 : tw_predict_rows(self->prediction, add_row, self, run));
+    if (top > 0) {
+        tw_likeliest_sort(likeliest);
+        TW_CHECK(start_ties(arena, self, likeliest->count, layout->changes, result));
+        for (const tw_likely_tie *tie = likeliest->ties; tie < likeliest->ties + likeliest->count; tie++) {
+            write_stretch(self, tie->dyad, 1, &tie->probability);
         }
     }
     TW_CHECK(self->dyads != NULL
@@ -298,15 +261,10 @@ tw_status tw_prediction_write(const tw_prediction *prediction, const tw_predicti
         TW_TRY(TW_NEW(&arena, self.by.groups, (size_t)view->frame.size));
     }
     TW_TRY(TW_NEW(&arena, self.cells, self.by.count * self.by.count));
-    /* Means in the observed network need no dyad by name, so like dyads can be taken together. */
-    if (prediction->networks == &view->ties && !layout->all && layout->top == 0 &&
-        !tw_constraints_hold_finely(self.model->constraints)) {
-        TW_TRY(tw_dyads_visit(self.model, self.by.groups, add_group, &self, run));
-    } else {
-        TW_TRY(tw_net_from_ties(view->frame, view->ties, &self.observed));
-        TW_TRY(write_ties(&arena, &self, layout, run, result));
-        TW_TRY(tw_net_status(self.observed));
-    }
+    TW_TRY(layout->top > 0 || layout->changes ? tw_net_from_ties(view->frame, view->ties, &self.observed)
+                                              : TW_OK);
+    TW_TRY(write_ties(&arena, &self, layout, run, result));
+    TW_TRY(tw_net_status(self.observed));
     TW_TRY(write_mean(&self, result));
     TW_TRY(layout->by != NULL ? write_groups(&self, result) : TW_OK);
 done:

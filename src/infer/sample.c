@@ -170,7 +170,7 @@ static tw_status measure_spacing(tw_simulator *simulator, const double *coeffici
 tw_status tw_draw_independent(tw_arena *arena, tw_simulator *simulator, const tw_draw_request *request,
                               tw_run *run, tw_draws *out, tw_error *err)
 {
-    int64_t spacing = request->spacing;
+    int64_t spacing = simulator->exact ? 1 : request->spacing;
     int64_t sweep = simulator->sweep;
     if (spacing == 0 && (request->shard.count == 0 || request->shard.index > 0)) {
         TW_CHECK(measure_spacing(simulator, request->coefficients, run, &spacing, err));
@@ -178,7 +178,8 @@ tw_status tw_draw_independent(tw_arena *arena, tw_simulator *simulator, const tw
     }
     spacing = spacing > FEWEST_SWEEPS_APART * sweep ? spacing : FEWEST_SWEEPS_APART * sweep;
     /* The first draw comes one spacing after this. */
-    const int64_t burn_in = request->spacing == 0 ? 0 : (BURN_IN_SPACINGS - 1) * spacing;
+    const bool settled = request->spacing == 0 && !simulator->exact;
+    const int64_t burn_in = settled || simulator->exact ? 0 : (BURN_IN_SPACINGS - 1) * spacing;
     tw_sample sample = {.simulator = simulator,
                         .run = run,
                         .arena = arena,
@@ -189,7 +190,7 @@ tw_status tw_draw_independent(tw_arena *arena, tw_simulator *simulator, const tw
     const double chains = (double)tw_shard_share(request->shard, TW_CHAINS).count;
     tw_run_stage(run, "Simulating",
                  chains * ((double)burn_in + (double)request->draws * (double)spacing / TW_CHAINS));
-    TW_CHECK(tw_sample_extend(&sample, burn_in > 0 ? request->coefficients : NULL, burn_in, request->draws));
+    TW_CHECK(tw_sample_extend(&sample, settled ? NULL : request->coefficients, burn_in, request->draws));
     *out = sample.draws;
     return TW_OK;
 }

@@ -42,6 +42,9 @@ struct tw_simulator {
     size_t count; /* of statistics */
     const char *const *names;
     const double *observed;
+    /* Every move is a fresh draw. It only serves tw_draw_independent, and lacks the members that that spares.
+     */
+    bool exact;
     /* The sweep of a chain at the data. */
     int64_t sweep;
     /* About as many steps as take the time of building a chain, or more. */

@@ -66,6 +66,21 @@ def test_the_likeliest_absent_ties(tiewise, case, top):
     assert len({dyad_of(row) for row in rows} - network.ties) == len(rows)
 
 
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("kind", [[], ["--type", "unconditional", "--nsim", 20, "--seed", 1]])
+def test_the_likeliest_found_by_type_are_the_first_of_all_dyads(tiewise, tmp_path, directed, kind):
+    network = Network.random(30, 0.06, 4, directed)
+    terms = [f"offset({term})" for term in ("edges", "nodematch('team')", GWESP)]
+    fit(tiewise, network.write(tmp_path / "data"), terms, "--offset-coef=-3,1,0.4", "--no-loglik")
+    everyone = rows_of(tiewise.json("predict", "fit.json", *kind)["tables"]["ties"])
+    absent = sorted(
+        (row for row in everyone if dyad_of(row) not in network.ties), key=lambda row: -row["probability"]
+    )
+    for top in (3, 60, 200):
+        rows = rows_of(tiewise.json("predict", "fit.json", "--top", top, *kind)["tables"]["ties"])
+        assert list(map(dyad_of, rows)) == list(map(dyad_of, absent[:top]))
+
+
 @pytest.mark.parametrize(
     ("network", "terms"),
     [
