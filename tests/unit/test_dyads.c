@@ -53,7 +53,7 @@ static void count_every_dyad(term_world *world, census *self)
         tw_dyad_state state = tw_net_has(net, dyad.from, dyad.to) ? TW_DYAD_TIED : TW_DYAD_EMPTY;
         state = tw_net_has(missing, dyad.from, dyad.to) ? TW_DYAD_MISSING : state;
         tw_model_change(self->model, net, dyad.from, dyad.to, &toggle, gain);
-        count_group(self, &(tw_dyad_group){dyad, state, 1, gain, false});
+        count_group(self, &(tw_dyad_group){dyad, state, 1, gain, false, NULL});
     }
     tw_net_free(net);
     tw_net_free(missing);
