@@ -190,9 +190,9 @@ bool tw_explain_logarithm(const tw_model *model, size_t statistic, tw_error *err
         return false;
     }
     tw_error_set(err,
-                 "No estimate was found for '%s'. A target below what the other terms give needs a negative "
-                 "coefficient, which favours networks where the statistic inside is near 0 so much that the "
-                 "model is degenerate. Fit the term without Log(), to exp() of this target.",
+                 "No estimate was found for '%s'. Under a negative coefficient, which a low target needs, "
+                 "networks fall to where the statistic inside is 0 and stay there. Try log0=-1; or fit the "
+                 "term without Log(), to exp() of this target.",
                  model->names[statistic]);
     return true;
 }

@@ -9,9 +9,9 @@ enum { BATCH = 64 * TW_SOURCE_WORDS };
 static tw_status pack(tw_measurer *self, const tw_net *net, tw_node placed)
 {
     if (self->next == NULL) {
-        TW_CHECK(TW_NEW_LINES(&self->arena, self->seen, (size_t)net->frame.size));
-        TW_CHECK(TW_NEW_LINES(&self->arena, self->front, (size_t)net->frame.size));
-        TW_CHECK(TW_NEW_LINES(&self->arena, self->next, (size_t)net->frame.size));
+        TW_CHECK(TW_NEW_LINES(&self->arena, self->seen, self->room));
+        TW_CHECK(TW_NEW_LINES(&self->arena, self->front, self->room));
+        TW_CHECK(TW_NEW_LINES(&self->arena, self->next, self->room));
     }
     TW_CHECK(TW_RESERVE(&self->arena, self->arcs, self->arc_capacity, 2 * (size_t)net->ties));
     size_t arcs = 0;

@@ -12,6 +12,7 @@ typedef uint64_t tw_sources __attribute__((vector_size(TW_SOURCE_WORDS * sizeof(
 struct tw_measurer {
     tw_arena arena;
     tw_run *run;
+    size_t room;              /* for nodes: one graph may be smaller than the next */
     int64_t *counts;          /* the answer; all 0 as a measure starts */
     size_t bins;              /* of the last answer */
     int32_t *marks;           /* by node; all 0 between measures */

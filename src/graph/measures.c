@@ -6,8 +6,8 @@ tw_status tw_measurer_new(tw_frame frame, tw_run *run, tw_measurer **out)
     tw_arena arena = {0};
     tw_measurer *self = NULL;
     TW_CHECK(TW_NEW_LINES(&arena, self, 1));
-    *self = (tw_measurer){.arena = arena, .run = run};
     const size_t room = (size_t)frame.size + 1;
+    *self = (tw_measurer){.arena = arena, .run = run, .room = room};
     TW_TRY(TW_NEW(&self->arena, self->counts, room + TW_TRIAD_TYPES));
     TW_TRY(TW_NEW(&self->arena, self->marks, room));
     TW_TRY(TW_NEW(&self->arena, self->queue, room));

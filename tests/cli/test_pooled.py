@@ -255,3 +255,10 @@ def test_what_needs_one_network_is_refused(module_tiewise, rooms, fit):
     assert "one network" in module_tiewise.error("predict", "fit.json", "--distribution")
     assert "temporal" in module_tiewise.error("simulate", "fit.json", "--steps", 2)
     assert fit["values"]["converged"]
+
+
+def test_distances_are_counted_when_a_small_group_comes_before_a_large_one(tiewise):
+    groups = {"a": Network(2, [(0, 1)]), "b": Network(60, [(i, i + 1) for i in range(59)])}
+    tiewise.run("ergm", write_groups(tiewise.folder / "data", groups), "edges", "--out", "fit.json")
+    result = tiewise.json("gof", "fit.json", "--statistics", "distance", "--nsim", 10, "--seed", 1)
+    assert result["tables"]["gof"]["observed"][:59] == [60, *range(58, 0, -1)]
