@@ -119,7 +119,7 @@ static void read_column(const tw_result *file, const char *name, const char *col
 {
     const tw_table *table = name != NULL ? tw_result_get_table(file, name) : NULL;
     const double *cells = tw_table_numbers(table, column);
-    if (cells != NULL && table->rows == count) {
+    if (table != NULL && cells != NULL && table->rows == count) {
         memcpy(out, cells, count * sizeof *out);
     }
 }
