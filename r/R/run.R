@@ -49,7 +49,7 @@ needs_seed <- function(entry, options) {
 }
 
 has_checkpoint <- function(folder) {
-  is.character(folder) && length(list.files(folder, "^(fit|test)-.*[.]json$")) > 0L
+  is.character(folder) && length(list.files(folder, "^checkpoint-(fit|test)-.*[.]json$")) > 0L
 }
 
 # A list of fits, parts or formulas stands for its items, and so do several strings after the first argument.

@@ -54,8 +54,8 @@ tw_status tw_checkpoint_meet(const tw_request *request, const tw_data *data, tw_
 static tw_status reel_path(tw_arena *arena, const tw_shelf *shelf, size_t tape, size_t reel, const char **out)
 {
     const struct tw_checkpoint *self = (const struct tw_checkpoint *)shelf;
-    return tw_printf(arena, out, "%s/fit-%zu-%zu-%zu.reel", self->folder->path, self->number, tape + 1,
-                     reel + 1);
+    return tw_printf(arena, out, "%s/checkpoint-fit-%zu-%zu-%zu.reel", self->folder->path, self->number,
+                     tape + 1, reel + 1);
 }
 
 static tw_status load_reel(const tw_shelf *shelf, size_t tape, size_t reel, tw_arena *arena, tw_slice *out,
@@ -192,7 +192,8 @@ static tw_status open_fit(struct tw_checkpoint *self, const tw_request *request,
     self->start = tw_hash_digits(
         tw_fingerprint_numbers(0, self->terms.start, self->terms.start != NULL ? self->terms.count : 0));
     self->number = fit_number(request);
-    TW_CHECK(tw_printf(request->arena, &self->path, "%s/fit-%zu.json", self->folder->path, self->number));
+    TW_CHECK(tw_printf(request->arena, &self->path, "%s/checkpoint-fit-%zu.json", self->folder->path,
+                       self->number));
     TW_CHECK(TW_NEW(request->arena, self->latest, 3 * count));
     for (size_t k = 0; k < 3 * count; k++) {
         self->latest[k] = NAN;
@@ -302,11 +303,14 @@ tw_status tw_checkpoint_test(const tw_request *request, const tw_subcall *call, 
     }
     const tw_checkpoint_folder *folder = request->checkpoint->folder;
     const char *path = NULL;
-    uint64_t hash = tw_fingerprint_text(0, tw_result_checksum(call->fit).text);
+    const tw_table *fitted = tw_result_get_table(call->fit, "coefficients");
+    uint64_t hash = tw_fingerprint_text(0, tw_result_get_text(call->fit, "formula"));
+    hash = tw_fingerprint_numbers(hash, tw_table_numbers(fitted, "estimate"), fitted->rows);
     for (size_t k = 0; k < call->setting_count; k++) {
         hash = tw_fingerprint_text(hash, call->settings[k].value);
     }
-    TW_CHECK(tw_printf(request->arena, &path, "%s/test-%s.json", folder->path, tw_hash_digits(hash).text));
+    TW_CHECK(tw_printf(request->arena, &path, "%s/checkpoint-test-%s.json", folder->path,
+                       tw_hash_digits(hash).text));
     TW_CHECK(tw_checkpoint_file_read(path, call->command, out, err));
     if (*out != NULL) {
         return TW_OK;

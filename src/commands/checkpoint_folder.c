@@ -18,8 +18,9 @@ static const char REMEDY[] = "Delete that file, and what it held is done again."
 /* A reel has no kind. */
 static const struct {
     const char *pattern, *kind;
-} FILES[] = {
-    {"fit-[0-9]*.json", "fit_checkpoint"}, {"test-[0-9a-f]*.json", "test"}, {"fit-[0-9]*.reel", NULL}};
+} FILES[] = {{"checkpoint-fit-*.json", "fit_checkpoint"},
+             {"checkpoint-test-*.json", "test"},
+             {"checkpoint-fit-*.reel", NULL}};
 
 typedef tw_status (*file_visitor)(void *context, const char *path, const char *kind, tw_error *err);
 

@@ -69,7 +69,13 @@ CALLS = {
 def test_a_killed_fit_resumes_with_the_same_result(tiewise, data_folder, kind):
     call, reel = CALLS[kind]
     call = [data_folder / word if word == "tiny6.missing" else word for word in call]
-    stop(tiewise, [*call, *KEEP, "--seed", 5], signal.SIGKILL, "kept/fit-1.json", f"kept/fit-{reel}-1.reel")
+    stop(
+        tiewise,
+        [*call, *KEEP, "--seed", 5],
+        signal.SIGKILL,
+        "kept/checkpoint-fit-1.json",
+        f"kept/checkpoint-fit-{reel}-1.reel",
+    )
     resumed = tiewise(*call, *KEEP, "--threads", 1, "--json")
     assert "Read the checkpoint in kept: resuming, with the seed 5." in resumed.stderr
     assert resumed.stdout == tiewise.text(*call, "--seed", 5, "--json")
@@ -81,8 +87,8 @@ def test_a_killed_fit_resumes_with_the_same_result(tiewise, data_folder, kind):
 
 def test_threads_resume_after_signals_and_time_limits(tiewise):
     call = [*CONTRASTIVE, *KEEP]
-    stop(tiewise, call, signal.SIGINT, "kept/fit-1.json")
-    stop(tiewise, call, signal.SIGTERM, "kept/fit-1-5-1.reel")
+    stop(tiewise, call, signal.SIGINT, "kept/checkpoint-fit-1.json")
+    stop(tiewise, call, signal.SIGTERM, "kept/checkpoint-fit-1-5-1.reel")
     assert "the checkpoint" in tiewise.error(*call, "--time-limit", 0.001, status=3).splitlines()[-1]
     resumed = tiewise.json(*call, "--threads", 3)
     assert resumed == tiewise.json(*CONTRASTIVE, "--seed", resumed["values"]["seed"])
@@ -96,14 +102,14 @@ def holds_a_chain(reel):
 def test_a_saving_that_is_cut_short_leaves_the_one_before_it(tiewise, tmp_path):
     call = [*CONTRASTIVE, "--seed", 1]
     fit = tiewise.json(*call, "--checkpoint", "whole")
-    most = (tmp_path / "whole" / "fit-1-2-1.reel").stat().st_size - 1
+    most = (tmp_path / "whole" / "checkpoint-fit-1-2-1.reel").stat().st_size - 1
 
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (most, most))
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 
     failed = tiewise(*call, *KEEP, "--checkpoint-every", 0, "--threads", 1, status=1, preexec_fn=limit)
-    assert "Cannot write 'kept/fit-1-" in failed.stderr
+    assert "Cannot write 'kept/checkpoint-fit-1-" in failed.stderr
     assert any(holds_a_chain(reel.read_bytes()) for reel in (tmp_path / "kept").glob("*.reel"))
     assert tiewise.json(*call, *KEEP) == fit
 
@@ -113,9 +119,9 @@ def test_the_jobs_of_a_batch_have_a_checkpoint_each_until_they_are_done(tiewise,
     options = {"seed": "$seed", "checkpoint": "kept", "checkpoint_every": 0, "max_t_ratio": 0.2}
     (tmp_path / "jobs.yaml").write_text(json.dumps({"jobs": [job | {"options": options}]}))
     call = ["batch", "jobs.yaml", "--out", "results"]
-    stop(tiewise, call, signal.SIGKILL, "kept/fit-1/fit-1.json", every=())
+    stop(tiewise, call, signal.SIGKILL, "kept/fit-1/checkpoint-fit-1.json", every=())
     assert "resuming" in tiewise.json(*call)["tables"]["jobs"]["messages"][0]
-    assert not any((tmp_path / "kept").glob("*/fit-*"))
+    assert not any((tmp_path / "kept").glob("*/*"))
     saved = json.loads((tmp_path / "results" / "fit-1.json").read_text())
     assert saved["tables"] == tiewise.json("saom", *FRIENDS, "--max-t-ratio", 0.2, "--seed", 1)["tables"]
 
@@ -147,7 +153,7 @@ def test_another_start_is_refused(tiewise, call):
     assert "other coefficients in --start" in tiewise.error(*again)
 
 
-@pytest.mark.parametrize("name", ["fit-1.json", "fit-1-4-1.reel"])
+@pytest.mark.parametrize("name", ["checkpoint-fit-1.json", "checkpoint-fit-1-4-1.reel"])
 def test_a_damaged_file_is_refused_until_it_is_deleted(tiewise, call, tmp_path, name):
     file = tmp_path / "kept" / name
     whole, fit = file.read_bytes(), tiewise.json(*call)
@@ -174,20 +180,20 @@ def edit(file, **values):
 
 
 def test_a_newer_format_is_refused(tiewise, call, tmp_path):
-    edit(tmp_path / "kept" / "fit-1.json", snapshot_format=2)
+    edit(tmp_path / "kept" / "checkpoint-fit-1.json", snapshot_format=2)
     assert "saved by a newer tiewise" in tiewise.error(*call)
 
 
 def test_a_tape_that_does_not_match_gives_way_to_the_latest_coefficients(tiewise, call, tmp_path):
     fit = tiewise.json(*call)
-    reel = tmp_path / "kept" / "fit-1-2-1.reel"
+    reel = tmp_path / "kept" / "checkpoint-fit-1-2-1.reel"
     other = bytearray(reel.read_bytes()[:-8])
     other[16] ^= 1  # the key of the first entry
     reel.write_bytes(other + add(0, bytes(other)).to_bytes(8, "little"))
     again = tiewise.json(*call)
     assert "started again" in again["notes"][-1]
     assert_near(again, fit)
-    kept = json.loads((tmp_path / "kept" / "fit-1.json").read_text())["tables"]["coefficients"]
+    kept = json.loads((tmp_path / "kept" / "checkpoint-fit-1.json").read_text())["tables"]["coefficients"]
     assert kept["restart"] == fit["tables"]["coefficients"]["estimate"]
     assert tiewise.json(*call) == again
 
@@ -203,7 +209,7 @@ RELEASED = {
 def test_a_released_checkpoint_goes_on_from_its_coefficients(tiewise, data_folder, tmp_path, kind):
     """Never write these files again."""
     shutil.copytree(data_folder / "checkpoints" / kind, tmp_path / "kept")
-    file = tmp_path / "kept" / "fit-1.json"
+    file = tmp_path / "kept" / "checkpoint-fit-1.json"
     before = edit(file, version="0.0.0")["tables"]
     fit = tiewise.json(*RELEASED[kind], *KEEP)
     assert fit["values"]["seed"] == 7
