@@ -27,7 +27,8 @@ static tw_status write_dissolution(const tw_durations *durations, tw_result *res
 
 static tw_status write_effort(const tw_dynamic *model, tw_result *result)
 {
-    static const tw_heading headings[] = {{"boost", TW_REAL}, {"closing", TW_REAL}, {"sweeps", TW_INTEGER}};
+    static const tw_heading headings[] = {
+        {"boost", TW_REAL}, {"closing", TW_REAL}, {"sweeps", TW_INTEGER}, {"by_degree", TW_LOGICAL}};
     const tw_effort efforts[] = {model->start.effort, model->step.effort};
     tw_table *table = NULL;
     TW_CHECK(tw_result_add_table(result, "effort", TW_COUNT(efforts), &table));
@@ -36,7 +37,8 @@ static tw_status write_effort(const tw_dynamic *model, tw_result *result)
     TW_CHECK(tw_table_add_headings(table, headings, TW_COUNT(headings)));
     for (size_t row = 0; row < table->rows; row++) {
         tw_table_set_row(table, row,
-                         (double[]){efforts[row].boost, efforts[row].closing, efforts[row].sweeps});
+                         (double[]){efforts[row].boost, efforts[row].closing, efforts[row].sweeps,
+                                    efforts[row].by_degree});
     }
     return TW_OK;
 }
@@ -83,6 +85,7 @@ static tw_status read_effort(const tw_result *result, tw_dynamic *model, tw_erro
     const double *boosts = find_numbers(result, "effort", "boost", TW_COUNT(efforts));
     const double *closings = find_numbers(result, "effort", "closing", TW_COUNT(efforts));
     const double *sweeps = find_numbers(result, "effort", "sweeps", TW_COUNT(efforts));
+    const double *by_degree = find_numbers(result, "effort", "by_degree", TW_COUNT(efforts)); /* optional */
     for (size_t row = 0; row < TW_COUNT(efforts); row++) {
         if (boosts == NULL || closings == NULL || sweeps == NULL ||
             !(boosts[row] > 0 && isfinite(boosts[row])) ||
@@ -90,7 +93,8 @@ static tw_status read_effort(const tw_result *result, tw_dynamic *model, tw_erro
             !(sweeps[row] >= 1 && sweeps[row] <= TW_MOST_SWEEPS)) {
             return tw_fit_damaged(err, "effort");
         }
-        *efforts[row] = (tw_effort){boosts[row], closings[row], (int)sweeps[row]};
+        *efforts[row] = (tw_effort){boosts[row], closings[row], (int)sweeps[row],
+                                    by_degree != NULL && by_degree[row] == 1};
     }
     return TW_OK;
 }

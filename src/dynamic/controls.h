@@ -11,12 +11,26 @@
 #include "dynamic/layer_state.h"
 #include "infer/draws.h"
 
-/* Subtracts each formation statistic's luck from `out`. The step has been drawn and not yet ended, on a
- * closed population. */
-tw_status tw_controls_subtract_luck(tw_layer *layer, double *out);
+/* Each has a series for every formation statistic, and then for every forecast (forecasts.h). Where ties are
+ * short, those of one step affect one another, and the two lucks then say more than the drift alone. */
+enum { TW_DRIFT, TW_FORMATION_LUCK, TW_ENDING_LUCK, TW_CONTROLS };
 
-/* Takes from the first `count` series their regression on as many controls from `first_control` on, where the
- * draws are enough for that. Sets the factor by which the error of the regression raises a variance. */
-tw_status tw_controls_apply(tw_draws *draws, size_t count, size_t first_control, double *inflation);
+typedef struct tw_controls tw_controls;
+
+size_t tw_controls_count(const tw_model *formation);
+
+/* For a layer on a closed population, aimed at its step, with those formation statistics. */
+tw_status tw_controls_new(tw_arena *arena, tw_layer *layer, const double *statistics, tw_controls **out);
+
+/* Takes note of the luck of a step that has been drawn and not yet ended. The `last` is followed by a
+ * collection. */
+tw_status tw_controls_watch(tw_controls *self, bool last);
+
+/* Sets the controls' sums over the steps since the last call. */
+void tw_controls_collect(tw_controls *self, const double *statistics, double *out);
+
+/* Takes from each formation statistic its regression on as many of the controls, which are the last series,
+ * as the draws are enough for. Sets the factor by which the error of the regression raises a variance. */
+tw_status tw_controls_apply(const tw_dynamic *model, tw_draws *draws, double *inflation);
 
 #endif

@@ -98,6 +98,15 @@ double tw_durations_coefficient(const tw_durations *self, size_t k, tw_dissoluti
     return own == first ? 0 : log(own / (1 - own)) - log(first / (1 - first));
 }
 
+double tw_durations_shortest(const tw_durations *self)
+{
+    double shortest = INFINITY;
+    for (size_t k = 0; k < self->model->count; k++) {
+        shortest = fmin(shortest, self->means[k]);
+    }
+    return shortest;
+}
+
 double tw_durations_longest(const tw_durations *self)
 {
     double longest = 1;

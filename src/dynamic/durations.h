@@ -8,6 +8,9 @@ enum { TW_LONGEST_DURATION = 100000 };
 
 /* Ties fall into duration classes: class 0 holds those that no later dissolution statistic counts, and class
  * k those that statistic k counts. */
+/* From this duration on, the ties of one step hardly affect one another. */
+enum { TW_LONG_DURATION = 12 };
+
 typedef struct {
     const tw_model *model; /* edges, then at most one term that counts a tie in at most one statistic */
     const double *means;   /* in steps, for each class; at least 1 */
@@ -31,6 +34,7 @@ double tw_durations_persistence(const tw_durations *self, size_t k, tw_dissoluti
 double tw_durations_coefficient(const tw_durations *self, size_t k, tw_dissolution dissolution);
 
 /* If it is 1, the network is drawn afresh at every step. */
+double tw_durations_shortest(const tw_durations *self);
 double tw_durations_longest(const tw_durations *self);
 
 #endif

@@ -28,8 +28,10 @@ tw_status tw_dynamic_require(const tw_model *formation, tw_error *err)
 tw_status tw_dynamic_new(tw_arena *arena, const tw_model *formation, tw_durations durations, double ties,
                          tw_dynamic *out, tw_error *err)
 {
-    tw_dynamic model = {
-        .formation = formation, .durations = durations, .most_ties = (int64_t)(10 * ties) + 1000};
+    tw_dynamic model = {.formation = formation,
+                        .durations = durations,
+                        .ties = ties,
+                        .most_ties = (int64_t)(10 * ties) + 1000};
     TW_CHECK(tw_dynamic_require(formation, err));
     TW_CHECK(tw_traits_new(arena, formation, durations.model, &model.traits, err));
     TW_CHECK(tw_strata_new(arena, formation, model.traits, &model.strata));

@@ -11,6 +11,7 @@ typedef struct {
     double boost;   /* proposals by the dyad-independent odds, as a multiple of those */
     double closing; /* proposals that close a two-path, for each tie and sweep */
     int sweeps;
+    bool by_degree; /* the first are also in proportion to appetites (suitors.h) */
 } tw_effort;
 
 /* Coefficients of the formation formula, which may be infinite, and the effort that they need. */
@@ -30,6 +31,7 @@ typedef struct tw_dynamic {
     tw_rule step;      /* of the ties that form in one step */
     tw_rule start;     /* of the cross-sectional model */
     int64_t burn_in;   /* steps from a cross-sectional draw to the start of a run */
+    double ties;       /* about how many there are */
     int64_t most_ties; /* among the fitted population; past it the network has run away */
 
     /* The columns of the node table that any formula or constraint names. */

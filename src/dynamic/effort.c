@@ -15,19 +15,26 @@ enum {
     TUNING_ROUNDS = 3,
     TUNING_TIES = 2000,
     SETTLING_TIES = 30000,
+    ROUGH_TIES = 8000,
+    MOST_KEPT_SWEEPS = 9,
     FEWEST_STEPS = 3,
+    STEPS_TO_FAIL = 8,
+    MOST_SUITOR_GROUPS = 48,
     MOST_STEPS = 200000,
     MOST_SAMPLES = 4096,
     FIRST_HORIZON = 4,
     MOST_CHECKS = 32,
 };
 
-static const double SETTLED_SHARE = 0.015, SETTLED_ERRORS = 3.5;
+static const double SETTLED_SHARE = 0.015, SETTLED_ERRORS = 3.5, FAILING_ERRORS = 5;
 /* The share of ties whose odds the offers should match, and of those that may outlive all the sweeps. */
 static const double COVERED = 0.98, OUTLIVING = 0.002;
 /* Offers for each new tie and sweep: past the first, more sweeps serve better than covering the rarer ties.
  */
 static const double CHEAP_OFFERS = 12, MOST_OFFERS = 500;
+/* What offers by degree cost, in plain ones: for each new tie, more for each group and degree, and for each
+ * person who is sorted. */
+static const double OFFERS_A_SUITOR = 3.5, OFFERS_A_RANK = 0.1, OFFERS_A_PERSON = 0.15;
 /* Offers over all sweeps, for each tie that a pilot wants. */
 static const double PILOT_WORK = 100;
 /* Offers over all sweeps, for each new tie, that count as no strain. */
@@ -42,14 +49,14 @@ typedef struct {
     tw_layer *layer;
     tw_rule *rule;
     tw_strain *strain;
-    bool afresh;
+    bool is_start, afresh;
     size_t width; /* the formation statistics, then the ties that are ending */
     int checks[MOST_CHECKS];
     size_t check_count;
-    gap *gaps;     /* by check, then statistic */
-    double *sizes; /* of each statistic's gains, summed over the steps */
-    double steps, ties, legs;
-    tw_prospect *samples; /* of ties that stood at the end of a step */
+    gap *gaps;                        /* by check, then statistic */
+    double *sizes;                    /* of each statistic's gains, summed over the steps */
+    double steps, ties, legs, offers; /* summed over the steps; offers are by odds, in one sweep */
+    tw_prospect *samples;             /* of ties that stood at the end of a step */
     size_t sample_count;
     double *needs; /* scratch */
     tw_arena arena;
@@ -103,7 +110,7 @@ tw_status tw_strain_spend(tw_strain *strain, double offers, tw_error *err)
 static double strain_of(const pilot *self, int sweeps)
 {
     const double ties = self->ties / self->steps;
-    const double offers = self->layer->offers.total + self->rule->effort.closing * self->legs / self->steps;
+    const double offers = (self->offers + self->rule->effort.closing * self->legs) / self->steps;
     return fmax(0, sweeps * (offers + ties) - ORDINARY_WORK * ties);
 }
 
@@ -129,6 +136,7 @@ static tw_status take_pilot_step(pilot *self)
     self->steps++;
     self->ties += (double)layer->fresh.count;
     self->legs += (double)layer->net->ties;
+    self->offers += layer->effort.by_degree ? layer->suitors.total : layer->offers.total;
     TW_CHECK(tw_layer_settle_endings(layer));
     return tw_layer_end_step(layer, self->afresh);
 }
@@ -136,9 +144,31 @@ static tw_status take_pilot_step(pilot *self)
 /* Where ties are costly to draw, fewer must do. They are then near a limit, and so vary less. */
 static bool has_seen_enough(const pilot *self, int horizon, double ties)
 {
-    const double work = self->steps * self->layer->offers.total * horizon;
+    const double work = self->offers * horizon;
     return self->ties >= ties || self->steps >= MOST_STEPS ||
            work >= PILOT_WORK * ties * (self->ties >= ties / 30 ? 1 : 10);
+}
+
+/* Whether some statistic after that check is clearly not what it is after the last. */
+static bool is_unsettled(const pilot *self, size_t check, double errors)
+{
+    for (size_t k = 0; k < self->width; k++) {
+        const gap *own = &self->gaps[check * self->width + k];
+        const double spread = fmax(own->squares - own->sum * own->sum / self->steps, 0);
+        const double error = sqrt(spread * self->steps / (self->steps - 1));
+        if (fabs(own->sum) > fmax(errors * error, SETTLED_SHARE * self->sizes[k])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A pilot need not go on once its horizon is seen to be too short. */
+static bool has_failed(const pilot *self)
+{
+    return self->steps >= STEPS_TO_FAIL && self->ties >= TUNING_TIES &&
+           (int64_t)self->steps % STEPS_TO_FAIL == 0 &&
+           is_unsettled(self, self->check_count - 2, FAILING_ERRORS);
 }
 
 /* Checks after 1, 2, 3, 4, 6, 8, 12... sweeps as far as a quarter of the horizon, and at the horizon. */
@@ -152,10 +182,10 @@ static tw_status run_pilot(pilot *self, int horizon, double ties, int fewest_ste
     self->checks[self->check_count++] = horizon;
     memset(self->gaps, 0, self->check_count * self->width * sizeof *self->gaps);
     memset(self->sizes, 0, self->width * sizeof *self->sizes);
-    self->steps = self->ties = self->legs = 0;
+    self->steps = self->ties = self->legs = self->offers = 0;
     self->sample_count = 0;
     tw_layer_aim(self->layer, self->rule);
-    while (self->steps < fewest_steps || !has_seen_enough(self, horizon, ties)) {
+    while (self->steps < fewest_steps || !(has_seen_enough(self, horizon, ties) || has_failed(self))) {
         TW_CHECK(take_pilot_step(self));
         TW_CHECK(tw_strain_spend(self->strain, strain_of(self, horizon), self->err));
     }
@@ -182,13 +212,33 @@ static double covering_multiple(pilot *self, bool closing, double offers)
     return fmax(fmin(wanted, fmax(CHEAP_OFFERS / offers, least)), 0.01 / offers);
 }
 
-static void set_rates(pilot *self)
+/* `offers` is how many plain ones a sweep would make. */
+static tw_status weigh_degrees(pilot *self, double offers)
+{
+    tw_layer *layer = self->layer;
+    tw_effort *effort = &self->rule->effort;
+    if (effort->by_degree || layer->appetites.term_count == 0 || !layer->appetites.bounded) {
+        return TW_OK;
+    }
+    TW_CHECK(tw_suitors_sort(&layer->arena, &layer->suitors, layer->net));
+    const size_t groups = layer->suitors.group_count;
+    const double each = OFFERS_A_SUITOR + OFFERS_A_RANK * (double)(groups + layer->appetites.degrees);
+    if (groups <= MOST_SUITOR_GROUPS &&
+        offers > each * self->ties / self->steps + OFFERS_A_PERSON * layer->crowd.people) {
+        *effort =
+            (tw_effort){.boost = 1, .closing = effort->closing, .sweeps = effort->sweeps, .by_degree = true};
+    }
+    return TW_OK;
+}
+
+static tw_status set_rates(pilot *self)
 {
     tw_effort *effort = &self->rule->effort;
-    const double boost = covering_multiple(self, false, self->layer->offers.total * self->steps / self->ties);
+    const double boost = covering_multiple(self, false, self->offers / self->ties);
     const double closing = covering_multiple(self, true, self->legs / self->ties);
     effort->boost *= isnan(boost) ? 1 : boost;
     effort->closing = isnan(closing) ? effort->closing : closing;
+    return isnan(boost) ? TW_OK : weigh_degrees(self, boost * self->offers / self->steps);
 }
 
 /* The fewest sweeps from which every check agrees with the last; 0 if the one before it does not. */
@@ -196,13 +246,8 @@ static int settling_sweeps(const pilot *self)
 {
     int sweeps = 0;
     for (size_t check = self->check_count - 1; check-- > 0;) {
-        for (size_t k = 0; k < self->width; k++) {
-            const gap *own = &self->gaps[check * self->width + k];
-            const double spread = fmax(own->squares - own->sum * own->sum / self->steps, 0);
-            const double error = sqrt(spread * self->steps / (self->steps - 1));
-            if (fabs(own->sum) > fmax(SETTLED_ERRORS * error, SETTLED_SHARE * self->sizes[k])) {
-                return sweeps;
-            }
+        if (is_unsettled(self, check, SETTLED_ERRORS)) {
+            return sweeps;
         }
         sweeps = self->checks[check];
     }
@@ -220,13 +265,15 @@ static double outliving_share(const pilot *self, int sweeps)
     return share / fmax((double)self->sample_count, 1);
 }
 
-static tw_status find_sweeps(pilot *self)
+/* A run draws its start only once, so there a rough pilot and more sweeps are the cheaper way. */
+static tw_status find_sweeps(pilot *self, int first_horizon)
 {
-    for (int horizon = FIRST_HORIZON * (self->afresh ? 2 : 1); horizon <= TW_MOST_SWEEPS; horizon *= 2) {
-        TW_CHECK(run_pilot(self, horizon, SETTLING_TIES, FEWEST_STEPS));
+    const bool rough = self->is_start && FEWEST_STEPS * self->layer->model->ties < SETTLING_TIES;
+    for (int horizon = first_horizon; horizon <= TW_MOST_SWEEPS; horizon *= 2) {
+        TW_CHECK(run_pilot(self, horizon, rough ? ROUGH_TIES : SETTLING_TIES, FEWEST_STEPS));
         const int settling = settling_sweeps(self);
         if (settling > 0) {
-            int sweeps = 2 * settling + (settling > 1);
+            int sweeps = (rough ? 3 : 2) * settling + (rough || settling > 1);
             while (sweeps < 4 * horizon && sweeps < TW_MOST_SWEEPS &&
                    outliving_share(self, sweeps) > OUTLIVING) {
                 sweeps += 1 + sweeps / 8;
@@ -235,7 +282,7 @@ static tw_status find_sweeps(pilot *self)
             self->strain->step = strain_of(self, self->rule->effort.sweeps);
             return TW_OK;
         }
-        set_rates(self);
+        TW_CHECK(set_rates(self));
     }
     return tw_fail(
         self->err, TW_NO_ESTIMATE,
@@ -244,7 +291,29 @@ static tw_status find_sweeps(pilot *self)
         TW_MOST_SWEEPS);
 }
 
-static tw_status tune(pilot *self)
+/* After a move of the coefficients, a few sweeps stand unless a rough pilot speaks against them. */
+static tw_status tune_again(pilot *self)
+{
+    const tw_effort before = self->rule->effort;
+    int horizon = FIRST_HORIZON;
+    TW_CHECK(run_pilot(self, FIRST_HORIZON, TUNING_TIES, 1));
+    TW_CHECK(set_rates(self));
+    while (horizon < before.sweeps) {
+        horizon *= 2;
+    }
+    if (before.sweeps > MOST_KEPT_SWEEPS) {
+        return find_sweeps(self, horizon / 2);
+    }
+    TW_CHECK(run_pilot(self, horizon, ROUGH_TIES, FEWEST_STEPS));
+    const int settling = settling_sweeps(self);
+    if (settling > 0 && 2 * settling <= before.sweeps && outliving_share(self, before.sweeps) <= OUTLIVING) {
+        self->strain->step = strain_of(self, before.sweeps);
+        return TW_OK;
+    }
+    return find_sweeps(self, settling > 0 ? horizon : 2 * horizon);
+}
+
+static tw_status tune(pilot *self, bool again)
 {
     tw_layer *layer = self->layer;
     const tw_dynamic *model = layer->model;
@@ -258,15 +327,18 @@ static tw_status tune(pilot *self)
     if (tw_formation_is_exact(layer) || layer->offers.total == 0) {
         return TW_OK;
     }
+    if (again) {
+        return tune_again(self);
+    }
     /* The other terms may move the odds by any factor, so the first guess goes by the population. */
     const double turnover = self->afresh ? 1 : 1 / tw_durations_longest(&model->durations);
     effort->boost = layer->dependent_count > 0 ? turnover * layer->crowd.people / layer->offers.total : 1;
     effort->closing = model->formation->shapes != 0 ? turnover / 4 : 0;
     for (int round = 0; round < TUNING_ROUNDS; round++) {
         TW_CHECK(run_pilot(self, FIRST_HORIZON, TUNING_TIES, 1));
-        set_rates(self);
+        TW_CHECK(set_rates(self));
     }
-    return find_sweeps(self);
+    return find_sweeps(self, FIRST_HORIZON * (self->afresh ? 2 : 1));
 }
 
 typedef struct {
@@ -288,16 +360,19 @@ static tw_status measure_effort(void *context)
     const tw_rng rng = tw_rng_new(run->seed, TW_PHASE_START_NETWORK, is_start);
     pilot self = {.rule = rule,
                   .strain = &job->strain,
+                  .is_start = is_start,
                   .afresh = is_start || tw_durations_longest(&model->durations) == 1,
                   .width = model->formation->count + 1,
                   .err = job->err};
-    rule->effort = (tw_effort){.boost = 1, .sweeps = FIRST_HORIZON};
+    const bool again = rule->effort.sweeps > 0;
+    rule->effort = again ? rule->effort : (tw_effort){.boost = 1, .sweeps = FIRST_HORIZON};
     tw_dynamic unburnt = *model;
     unburnt.burn_in = 0;
     TW_TRY(is_start ? tw_layer_new_empty(&unburnt, rng, run, &self.layer)
                     : tw_layer_new(&unburnt, rng, run, &self.layer, job->err));
-    TW_TRY(tune(&self));
+    TW_TRY(tune(&self, again));
 done:
+    rule->effort.sweeps = status == TW_OK ? rule->effort.sweeps : 0;
     tw_layer_free(self.layer);
     tw_arena_free(&self.arena);
     return status;

@@ -14,7 +14,8 @@ typedef struct {
 /* TW_NO_ESTIMATE if that is more than is left. */
 tw_status tw_strain_spend(tw_strain *strain, double offers, tw_error *err);
 
-/* Each sets the effort of one rule from pilot steps. The step's needs the start's. A chain that runs away or
+/* Each sets the effort of one rule from pilot steps. The step's needs the start's, and goes on from an effort
+ * with sweeps. A chain that runs away or
  * does not settle is TW_NO_ESTIMATE, as are pilots that would take more strain than is left. */
 tw_status tw_effort_find_for_start(tw_dynamic *model, tw_run *run, tw_error *err);
 tw_status tw_effort_find_for_step(tw_dynamic *model, tw_strain *strain, tw_run *run, tw_error *err);

@@ -16,7 +16,7 @@ enum { MOST_ROUNDS = 60, MOST_IDLE_ROUNDS = 8 };
 enum { RUNS = 4, FEWEST_RUNS = 2, FEW_TIES = 3000, MOST_CONTROLLED_TIES = 50000 };
 
 /* In units of the longest duration. */
-static const double BURN_IN = 3, SHORTEST_RUN = 8, LONGEST_RUN = 20000;
+static const double BURN_IN = 1, SHORTEST_RUN = 8, LONGEST_RUN = 20000;
 /* In units of each statistic's tolerance: the standard error aimed at, the largest that counts as precise,
  * and a miss too small to be worth another round. */
 static const double AIMED_ERROR = 0.2, PRECISE_ERROR = 0.35, SMALL_MISS = 0.1;
@@ -121,7 +121,8 @@ static tw_status start_search(search *self)
 
     self->ties = self->targets[edges];
     self->reach = longest_reach(self);
-    self->length = self->ties <= FEW_TIES ? 2 * SHORTEST_RUN : SHORTEST_RUN;
+    const bool starts_near = tw_durations_shortest(&self->result->model.durations) >= TW_LONG_DURATION;
+    self->length = self->ties <= FEW_TIES && starts_near ? 2 * SHORTEST_RUN : SHORTEST_RUN;
     self->here.distance = INFINITY;
     self->strain.left =
         isfinite(self->run->deadline) ? INFINITY : MOST_STRAIN * fmax(1, self->ties / FEW_TIES);
@@ -286,18 +287,21 @@ static void plan_round(search *self, double last_error)
     }
     /* A move leaves about a fifth of a miss that is more than noise, and that should stand out from the next
      * round's noise. */
-    const double aim = fmax(AIMED_ERROR, (self->here.miss - 2 * self->here.error) / 20);
+    const double aim = fmax(AIMED_ERROR, (self->here.miss - 2 * self->here.error) / 10);
     self->length = fmax(SHORTEST_RUN, fmin(LONGEST_RUN, self->length * pow(last_error / aim, 2)));
 }
 
-/* The estimates carry the error of the round that set them. */
-static void record_errors(search *self)
+/* The estimates carry the error of the round that set them; or, if none did, their miss. */
+static void record_errors(search *self, int round)
 {
+    const double noise =
+        round > 0 ? self->here.noise
+                  : self->there.noise + tw_dot(self->count, self->there.residual, self->there.residual);
     const size_t count = self->count;
     for (size_t k = 0; k < count; k++) {
         const double variance = tw_quadratic(count, self->correlation, self->unslope + k * count);
         self->result->fit.mc_errors[self->places[k]] =
-            sqrt(variance * self->here.noise / (double)count) / self->deviations[k];
+            sqrt(variance * noise / (double)count) / self->deviations[k];
     }
 }
 
@@ -313,11 +317,15 @@ static tw_status give_up(const search *self, const char *cause)
 }
 
 /* Every mean must be two errors inside its tolerance, at coefficients that a precise round set. While the
- * search still gains, what is left must also be small or noise. */
+ * search still gains, what is left must also be small or noise. A start that is clearly as near as a round
+ * would set it needs no move. */
 static bool passes(const search *self, int round, int idle)
 {
     const footing *here = &self->here;
     const footing *there = &self->there;
+    if (round == 0 && there->miss + 2 * there->error <= 2 * AIMED_ERROR) {
+        return true;
+    }
     const bool settled = self->count == 0 || (round > 0 && here->error <= PRECISE_ERROR);
     const bool finished =
         idle >= 2 || there->miss <= fmax(SMALL_MISS, 2.5 * hypot(here->error, there->error));
@@ -343,7 +351,7 @@ static tw_status run_search(search *self)
         TW_CHECK(status == TW_NO_ESTIMATE && round > 0 ? TW_OK : status);
         const double error = ran ? self->there.error : self->here.error;
         if (ran && passes(self, round, idle)) {
-            record_errors(self);
+            record_errors(self, round);
             return self->bound_miss <= 1 ? TW_OK : give_up(self, out_of_reach);
         }
         if (tw_run_out_of_time(self->run)) {

@@ -48,11 +48,18 @@ TW_INLINE double log_odds_of(tw_layer *self, tw_tie dyad, const tw_offer_cell *c
     return TW_RARELY(isnan(sum)) ? -INFINITY : sum;
 }
 
+/* Of a dyad that is not tied, apart from the offers that close two-paths. */
+TW_INLINE double rate_of(const tw_layer *self, tw_tie dyad, const tw_offer_cell *cell, bool by_degree)
+{
+    return by_degree ? cell->rate * tw_appetites_of(&self->appetites, self->net, dyad) : cell->rate;
+}
+
 tw_prospect tw_formation_prospect(tw_layer *layer, tw_tie dyad)
 {
     const tw_offer_cell *cell = tw_offers_cell(&layer->offers, dyad);
     const double closeness = find_gains(layer, dyad, 0);
-    return (tw_prospect){exp(log_odds_of(layer, dyad, cell)), cell->rate, closeness};
+    return (tw_prospect){exp(log_odds_of(layer, dyad, cell)),
+                         rate_of(layer, dyad, cell, layer->effort.by_degree), closeness};
 }
 
 void tw_formation_weigh_tie(tw_layer *layer, tw_tie tie)
@@ -60,25 +67,32 @@ void tw_formation_weigh_tie(tw_layer *layer, tw_tie tie)
     find_gains(layer, tie, 1);
 }
 
-TW_INLINE tw_status keep(tw_layer *self, tw_new_tie tie)
+TW_INLINE tw_status keep(tw_layer *self, tw_new_tie tie, bool by_degree)
 {
     tw_new_ties *fresh = &self->fresh;
     TW_CHECK(TW_RESERVE(&self->arena, fresh->items, fresh->capacity, fresh->count + 1));
     fresh->items[fresh->count++] = tie;
     TW_CHECK(tw_net_add(self->net, tie.tie.from, tie.tie.to));
+    if (by_degree) {
+        tw_suitors_follow(&self->suitors, self->net, tie.tie, true);
+    }
     return self->net->ties <= self->most_ties ? TW_OK : TW_NO_ESTIMATE;
 }
 
-TW_INLINE tw_status retry_tie(tw_layer *self, tw_new_tie tie)
+TW_INLINE tw_status retry_tie(tw_layer *self, tw_new_tie tie, bool by_degree)
 {
     tw_net_remove(self->net, tie.tie.from, tie.tie.to);
+    if (by_degree) {
+        tw_suitors_follow(&self->suitors, self->net, tie.tie, false);
+    }
     const tw_offer_cell *cell = tw_offers_cell(&self->offers, tie.tie);
-    const double rate = cell->rate + self->effort.closing * find_gains(self, tie.tie, 0);
+    const double rate =
+        rate_of(self, tie.tie, cell, by_degree) + self->effort.closing * find_gains(self, tie.tie, 0);
     const bool stays = tw_odds_exceed(log_odds_of(self, tie.tie, cell), rate, tw_rng_uniform(&self->rng));
-    return stays ? keep(self, tie) : TW_OK;
+    return stays ? keep(self, tie, by_degree) : TW_OK;
 }
 
-TW_INLINE tw_status consider(tw_layer *self, tw_offer offer, double place)
+TW_INLINE tw_status consider(tw_layer *self, tw_offer offer, double place, bool by_degree)
 {
     const tw_tie dyad = offer.dyad;
     if (!tw_formation_is_open(self, dyad)) {
@@ -88,16 +102,17 @@ TW_INLINE tw_status consider(tw_layer *self, tw_offer offer, double place)
         const bool thinned =
             self->shift != self->offers.shift && tw_rng_uniform(&self->rng) * offer.cell->rate >=
                                                      tw_offers_rate(offer.cell->log_odds + self->shift, 1);
-        return thinned ? TW_OK : keep(self, (tw_new_tie){dyad, place});
+        return thinned ? TW_OK : keep(self, (tw_new_tie){dyad, place}, false);
     }
     if (TW_RARELY(tw_net_degree(self->net, TW_OUT, dyad.from) >= self->readers.most_degree ||
                   tw_net_degree(self->net, TW_OUT, dyad.to) >= self->readers.most_degree)) {
         return TW_NO_ESTIMATE;
     }
-    const double rate = offer.cell->rate + self->effort.closing * find_gains(self, dyad, 0);
+    const double rate =
+        rate_of(self, dyad, offer.cell, by_degree) + self->effort.closing * find_gains(self, dyad, 0);
     const bool forms =
         tw_odds_exceed(log_odds_of(self, dyad, offer.cell), rate * tw_rng_uniform(&self->rng), 1);
-    return forms ? keep(self, (tw_new_tie){dyad, place}) : TW_OK;
+    return forms ? keep(self, (tw_new_tie){dyad, place}, by_degree) : TW_OK;
 }
 
 /* The ties that a two-path can start from, counting those that departures have left in the stocks. */
@@ -122,7 +137,7 @@ static bool find_leg(const tw_layer *self, size_t number, tw_tie *out)
 }
 
 /* Takes any tie as the first leg of a two-path, and any second leg from its middle. */
-static tw_offer offer_closing(tw_layer *self)
+tw_offer tw_formation_offer_closing(tw_layer *self)
 {
     uint64_t bits = tw_rng_bits(&self->rng);
     tw_tie leg = {0};
@@ -160,13 +175,22 @@ TW_INLINE tw_status count_work(tw_layer *self)
     return TW_OK;
 }
 
-TW_VECTORISED static tw_status go_round(tw_layer *self)
+TW_INLINE tw_offer next_offer(tw_layer *self, bool closes, bool by_degree)
 {
-    const double by_odds = self->offers.total;
+    if (closes) {
+        return tw_formation_offer_closing(self);
+    }
+    return by_degree ? tw_suitors_next(&self->suitors, &self->rng)
+                     : tw_offers_next(&self->offers, self->net, &self->rng);
+}
+
+TW_INLINE tw_status go_round(tw_layer *self, bool by_degree)
+{
     const double closing = self->effort.closing;
     double place = 0;
     while (true) {
         TW_CHECK(count_work(self));
+        const double by_odds = by_degree ? self->suitors.total : self->offers.total;
         const double rate = by_odds + closing * (double)count_legs(self);
         const bool last = self->next_unswept == self->unswept.count;
         const double stop = last ? 1 : self->unswept.items[self->next_unswept].place;
@@ -175,9 +199,7 @@ TW_VECTORISED static tw_status go_round(tw_layer *self)
             place += self->offer_wait / rate;
             self->offer_wait = tw_waits_next(&self->waits);
             const bool closes = closing > 0 && tw_rng_uniform(&self->rng) * rate > by_odds;
-            TW_CHECK(consider(
-                self, closes ? offer_closing(self) : tw_offers_next(&self->offers, self->net, &self->rng),
-                place));
+            TW_CHECK(consider(self, next_offer(self, closes, by_degree), place, by_degree));
             continue;
         }
         self->offer_wait -= expected;
@@ -186,8 +208,19 @@ TW_VECTORISED static tw_status go_round(tw_layer *self)
             return TW_OK;
         }
         fetch_ahead(self);
-        TW_CHECK(retry_tie(self, self->unswept.items[self->next_unswept++]));
+        TW_CHECK(retry_tie(self, self->unswept.items[self->next_unswept++], by_degree));
     }
+}
+
+TW_VECTORISED static tw_status go_round_plainly(tw_layer *self)
+{
+    return go_round(self, false);
+}
+
+TW_VECTORISED static tw_status go_round_by_degree(tw_layer *self)
+{
+    tw_suitors_sum(&self->suitors);
+    return go_round(self, true);
 }
 
 tw_status tw_formation_sweep(tw_layer *layer)
@@ -197,5 +230,5 @@ tw_status tw_formation_sweep(tw_layer *layer)
     layer->unswept = layer->fresh;
     layer->fresh = spare;
     layer->fresh.count = layer->next_unswept = 0;
-    return go_round(layer);
+    return layer->effort.by_degree ? go_round_by_degree(layer) : go_round_plainly(layer);
 }

@@ -5,8 +5,8 @@
  * chance min(1, w/q). A tie that the sweep comes back to goes with the chance min(1, q/w). That is
  * Metropolis-Hastings at every point of the circle. Where q >= w no tie outlives one turn, so the state
  * forgets its start as fast as the new ties cease to affect one another: at a low turnover, in a few sweeps.
- * Dyads are offered by their dyad-independent odds (offers.h), and by closing a two-path if a term counts
- * shared partners.
+ * Dyads are offered by their dyad-independent odds (offers.h), where it pays by their ends' degrees too
+ * (suitors.h), and by closing a two-path if a term counts shared partners.
  *
  * A cap on degrees binds the next network, so each sweep then also draws anew which old ties end. */
 #ifndef TW_DYNAMIC_FORMATION_H
@@ -32,9 +32,12 @@ TW_INLINE bool tw_formation_is_open(const tw_layer *layer, tw_tie dyad)
  * away or the time runs out. */
 tw_status tw_formation_sweep(tw_layer *layer);
 
+/* Its ends are equal if it has lapsed. The network must have a tie. */
+tw_offer tw_formation_offer_closing(tw_layer *self);
+
 typedef struct {
     double odds;      /* given the other ties */
-    double rate;      /* of offers by its own odds */
+    double rate;      /* of offers by its own odds, and any appetites */
     double closeness; /* the rate of offers that close a two-path, were effort.closing 1 */
 } tw_prospect;
 

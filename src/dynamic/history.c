@@ -5,6 +5,7 @@
 
 enum {
     MOST_STRETCHES = 250,
+    CONTROLLED_STRETCHES = 128, /* of all runs: enough to regress on, and long enough to average out noise */
     MOST_CELLS = 1 << 22,
     /* With this many runs, the spread of their means gives the standard error, however short they are. */
     ENOUGH_RUNS = 16,
@@ -30,7 +31,7 @@ typedef struct {
     double *origin;            /* the statistics at the start */
     double *offsets, *squares; /* sums of their distances from there */
     double *sums;              /* of each series, in the present stretch */
-    double *controls;          /* the last of those; NULL if there are none */
+    tw_controls *controls;     /* NULL if there are none */
     tw_arena arena;
 } watch;
 
@@ -44,9 +45,6 @@ static tw_status start_watch(watch *self, const job *all)
     TW_CHECK(TW_NEW_LINES(&self->arena, self->offsets, count));
     TW_CHECK(TW_NEW_LINES(&self->arena, self->squares, count));
     TW_CHECK(TW_NEW_LINES(&self->arena, self->sums, all->history->stretches.count));
-    self->controls = all->plan->controlled
-                         ? self->sums + all->history->stretches.count - all->model->formation->count
-                         : NULL;
     TW_CHECK(TW_NEW(&self->arena, ties.items, self->layer->stocked));
     for (size_t s = 0; s < self->layer->stock_count; s++) {
         for (size_t t = 0; t < self->layer->stocks[s].count; t++) {
@@ -61,7 +59,9 @@ static tw_status start_watch(watch *self, const job *all)
         self->dependent |= self->models[m]->reach != TW_READS_NO_TIES;
     }
     memcpy(self->origin, self->statistics, count * sizeof *self->origin);
-    return TW_OK;
+    return all->plan->controlled
+               ? tw_controls_new(&self->arena, self->layer, self->statistics, &self->controls)
+               : TW_OK;
 }
 
 static void count_tie(watch *self, tw_tie tie, double sign)
@@ -102,7 +102,7 @@ static tw_status count_changes(watch *self)
     return TW_OK;
 }
 
-static tw_status watch_step(watch *self, size_t statistics, tw_error *err)
+static tw_status watch_step(watch *self, size_t statistics, bool last, tw_error *err)
 {
     tw_layer *layer = self->layer;
     double *sums = self->sums + statistics;
@@ -110,7 +110,7 @@ static tw_status watch_step(watch *self, size_t statistics, tw_error *err)
         sums[s * TW_CLASS_SERIES + TW_TIES_AT_RISK] += (double)layer->stocks[s].count;
     }
     TW_CHECK(tw_layer_draw_step(layer, TW_CRUDE, 0, layer->afresh, err));
-    TW_CHECK(self->controls != NULL ? tw_controls_subtract_luck(layer, self->controls) : TW_OK);
+    TW_CHECK(self->controls != NULL ? tw_controls_watch(self->controls, last) : TW_OK);
     TW_CHECK(tw_layer_end_step(layer, layer->afresh));
     for (size_t s = 0; s < layer->stock_count; s++, sums += TW_CLASS_SERIES) {
         const tw_stock *stock = &layer->stocks[s];
@@ -137,23 +137,15 @@ static double stretch_length(const tw_history *self, size_t stretch)
                     (stretch > 0 ? tw_history_stretch_end(self, stretch - 1) : 0));
 }
 
-/* A control is a statistic's change less its luck; or, in a network that is drawn afresh, that luck alone. */
-static void add_to_controls(watch *self, double sign)
-{
-    for (size_t k = 0; self->controls != NULL && !self->layer->afresh && k < self->models[0]->count; k++) {
-        self->controls[k] += sign * self->statistics[k];
-    }
-}
-
 static tw_status follow(watch *self, const job *all, size_t number, tw_error *err)
 {
     const tw_history *history = all->history;
     const size_t width = history->stretches.count;
     int64_t step = 0;
     for (size_t stretch = 0; stretch < count_stretches(history); stretch++) {
-        add_to_controls(self, -1);
         for (const int64_t end = tw_history_stretch_end(history, stretch); step < end; step++) {
-            TW_CHECK(all->plan->steps > 0 ? watch_step(self, history->statistics, err) : TW_OK);
+            TW_CHECK(all->plan->steps > 0 ? watch_step(self, history->statistics, step + 1 == end, err)
+                                          : TW_OK);
             for (size_t k = 0; k < history->statistics; k++) {
                 const double offset = self->statistics[k] - self->origin[k];
                 self->sums[k] += self->statistics[k];
@@ -161,7 +153,10 @@ static tw_status follow(watch *self, const job *all, size_t number, tw_error *er
                 self->squares[k] += offset * offset;
             }
         }
-        add_to_controls(self, 1);
+        if (self->controls != NULL) {
+            tw_controls_collect(self->controls, self->statistics,
+                                self->sums + width - TW_CONTROLS * tw_controls_count(self->models[0]));
+        }
         const double length = stretch_length(history, stretch);
         double *draw = history->stretches.values + (stretch * history->stretches.chains + number) * width;
         for (size_t k = 0; k < width; k++) {
@@ -258,11 +253,13 @@ tw_status tw_history_run(tw_arena *arena, const tw_dynamic *model, const tw_hist
                            model->formation->count + (plan->monitor != NULL ? plan->monitor->count : 0),
                        .steps = plan->steps > 0 ? plan->steps : 1,
                        .inflation = 1};
-    const size_t controls = plan->controlled ? model->formation->count : 0;
+    const size_t controls = plan->controlled ? TW_CONTROLS * tw_controls_count(model->formation) : 0;
     const size_t width = self.statistics + TW_CLASS_SERIES * model->durations.model->count + controls;
-    const double room = fmin(MOST_STRETCHES, (double)MOST_CELLS / (double)(plan->runs * width));
-    /* Over less than a duration, a control's own noise would hide how it follows its statistic. */
-    const double shortest = plan->controlled ? tw_durations_longest(&model->durations) : 1;
+    const double room =
+        fmin(plan->controlled ? ceil(CONTROLLED_STRETCHES / (double)plan->runs) : MOST_STRETCHES,
+             (double)MOST_CELLS / (double)(plan->runs * width));
+    /* Over much less than a duration, a control's own noise would hide how it follows its statistic. */
+    const double shortest = plan->controlled ? fmax(1, tw_durations_longest(&model->durations) / 2) : 1;
     const size_t stretches = (size_t)fmax(1, fmin(room, (double)self.steps / shortest));
     self.stretches = (tw_draws){.count = width, .chains = plan->runs, .draws = plan->runs * stretches};
     job all = {.model = model, .plan = plan, .run = run, .history = &self};
@@ -282,7 +279,7 @@ tw_status tw_history_run(tw_arena *arena, const tw_dynamic *model, const tw_hist
     find_means(&self);
     find_deviations(&self, all.squares);
     if (plan->controlled) {
-        TW_TRY(tw_controls_apply(&self.stretches, controls, width - controls, &self.inflation));
+        TW_TRY(tw_controls_apply(model, &self.stretches, &self.inflation));
         find_means(&self);
     }
     *out = self;

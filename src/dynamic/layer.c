@@ -70,6 +70,8 @@ tw_status tw_layer_new_empty(const tw_dynamic *model, tw_rng rng, tw_run *run, t
     TW_TRY(tw_readers_start(&self->readers, model));
     TW_TRY(tw_crowd_new(&self->arena, model->strata, people, &self->crowd));
     TW_TRY(tw_offers_new(&self->arena, &self->crowd, &self->readers, &self->offers));
+    TW_TRY(tw_appetites_new(&self->arena, &self->readers, &self->appetites));
+    self->suitors = (tw_suitors){.offers = &self->offers, .appetites = &self->appetites};
     TW_TRY(TW_NEW(&self->arena, self->arriving, model->traits->count));
     TW_TRY(list_dependent_terms(self));
     TW_TRY(start_stocks(self));
@@ -99,6 +101,7 @@ void tw_layer_aim(tw_layer *self, const tw_rule *rule)
             self->dependent_coefficients[place++] = rule->coefficients[k];
         }
     }
+    tw_appetites_aim(&self->appetites, self->dependent_coefficients);
     self->effort = tw_formation_is_exact(self) ? (tw_effort){.boost = 1, .sweeps = 1} : rule->effort;
     tw_offers_aim(&self->offers, rule->coefficients, self->effort.boost);
 }
@@ -115,7 +118,8 @@ tw_status tw_layer_begin_step(tw_layer *self, tw_dissolution dissolution, double
     TW_CHECK(self->crowd.changed ? tw_readers_refresh(&self->readers, self->crowd.people, err) : TW_OK);
     TW_CHECK(self->misfiled ? tw_stocks_refile(self) : TW_OK);
     tw_offers_update(&self->offers, shift);
-    return afresh ? tw_stocks_end(self, true) : TW_OK;
+    TW_CHECK(afresh ? tw_stocks_end(self, true) : TW_OK);
+    return self->effort.by_degree ? tw_suitors_sort(&self->arena, &self->suitors, self->net) : TW_OK;
 }
 
 /* A dyad that a fresh draw has tied again has neither ended nor formed. */

@@ -6,7 +6,7 @@
 
 #include "base/waits.h"
 #include "dynamic/layer.h"
-#include "dynamic/offers.h"
+#include "dynamic/suitors.h"
 
 typedef struct {
     tw_tie tie;
@@ -55,6 +55,8 @@ struct tw_layer {
     tw_crowd crowd;
     tw_readers readers;
     tw_offers offers;
+    tw_appetites appetites;
+    tw_suitors suitors; /* in use if effort.by_degree */
 
     tw_stock *stocks;
     size_t stock_count;

@@ -47,21 +47,26 @@ double tw_offers_rate(double log_odds, double boost)
     return fmin(log1p(boost * exp(log_odds)), HIGHEST_RATE);
 }
 
-/* The samples come from a stream of their own, so that every run of a model has the same table. */
-static void look_at_cell(tw_offers *self, tw_offer_cell *cell, tw_rng *rng)
+double tw_offers_try_cell(tw_offers *self, const tw_offer_cell *cell, tw_rng *rng)
 {
     const tw_members *from = &self->crowd->strata[cell->from];
     const tw_members *to = &self->crowd->strata[cell->to];
     const size_t same = from == to;
-    cell->known = from->count > 0 && to->count > same;
+    const size_t first = tw_rng_below(rng, from->count);
+    size_t second = tw_rng_below(rng, to->count - same);
+    second += same & (second >= first);
+    const tw_tie dyad = {from->slots[first], to->slots[second]};
+    return tw_readers_own_log_odds(self->readers, self->coefficients, dyad, self->gains);
+}
+
+/* The samples come from a stream of their own, so that every run of a model has the same table. */
+static void look_at_cell(tw_offers *self, tw_offer_cell *cell, tw_rng *rng)
+{
+    const tw_members *strata = self->crowd->strata;
+    cell->known = strata[cell->from].count > 0 && strata[cell->to].count > (cell->from == cell->to);
     cell->log_odds = -INFINITY;
     for (int sample = 0; cell->known && sample < (self->crowd->exact ? 1 : SAMPLES_A_MIXED_CELL); sample++) {
-        const size_t first = tw_rng_below(rng, from->count);
-        size_t second = tw_rng_below(rng, to->count - same);
-        second += same & (second >= first);
-        const tw_tie dyad = {from->slots[first], to->slots[second]};
-        cell->log_odds = fmax(cell->log_odds,
-                              tw_readers_own_log_odds(self->readers, self->coefficients, dyad, self->gains));
+        cell->log_odds = fmax(cell->log_odds, tw_offers_try_cell(self, cell, rng));
     }
 }
 

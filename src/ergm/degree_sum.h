@@ -18,6 +18,13 @@ typedef struct tw_degree_sum {
     const double *from, *to;
 } tw_degree_sum;
 
+/* What function s gains as a node goes from that degree to the next. */
+TW_INLINE double tw_degree_sum_step(const tw_degree_sum *sum, int degree, size_t s)
+{
+    return sum->steps != NULL ? sum->steps[(size_t)degree * sum->width + s]
+                              : (sum->from[s] == degree + 1) - (sum->to[s] == degree + 1);
+}
+
 /* Adds what a node with that degree counts for to the term's statistics. */
 void tw_degree_sum_add(const tw_degree_sum *sum, tw_node node, int degree, double *statistics);
 

@@ -20,6 +20,7 @@ typedef struct {
     double shift;
     double departure_rate; /* if not 0, the steps are adjusted for it */
     int sweeps;            /* if not 0, the effort is not measured */
+    bool by_degree;        /* of that effort */
 } example;
 
 typedef struct {
@@ -53,7 +54,7 @@ static void start(trial *t, const example *given, tw_node people)
     t->model.start.coefficients = cross_section;
     t->model.step.coefficients = given->coefficients;
     t->model.start.effort = (tw_effort){.boost = 1, .sweeps = 20};
-    t->model.step.effort = (tw_effort){.boost = 1, .sweeps = given->sweeps};
+    t->model.step.effort = (tw_effort){.boost = 1, .sweeps = given->sweeps, .by_degree = given->by_degree};
     OK(t, given->sweeps > 0
               ? TW_OK
               : tw_effort_find_for_step(&t->model, &(tw_strain){.left = INFINITY}, &t->run, &t->err));
@@ -219,6 +220,16 @@ Test(layer, dependent_dyads_step_by_the_definition)
         &(example){"edges + degrange(from=2)", .coefficients = {0, -INFINITY}, .durations = {2}});
 }
 
+Test(layer, offers_by_degree_step_by_the_definition)
+{
+    check_transitions(&(example){"edges + nodematch('Sex') + degree(1, by='Sex') + degrange(from=3)",
+                                 .coefficients = {-1, 0.5, 1.5, -1, -INFINITY}, .durations = {2},
+                                 .sweeps = 16, .by_degree = true});
+    check_transitions(&(example){"edges + triangle + gwdegree(0.5, fixed=TRUE)", "bd(maxout=2)",
+                                 .coefficients = {-2, 0.5, 1}, .durations = {3}, .sweeps = 16,
+                                 .by_degree = true});
+}
+
 Test(layer, constraints_bind_the_next_network)
 {
     check_transitions(&(example){"edges", "bd(maxout=1)", .coefficients = {0}, .durations = {5}});
@@ -303,7 +314,8 @@ static void check_controls(const example *given)
                          own->mean, exact[k]);
         }
     }
-    cr_expect_lt(found[1].std_error, 0.8 * found[0].std_error, "%s", given->formula);
+    cr_expect_lt(found[1].std_error, 0.8 * found[0].std_error, "%s: %g against %g", given->formula,
+                 found[1].std_error, found[0].std_error);
     finish(&t);
 }
 
@@ -312,6 +324,15 @@ Test(layer, controls_sharpen_the_long_run_means_without_bias)
     check_controls(&(example){"edges + triangle", .coefficients = {-3, 1}, .durations = {12}, .sweeps = 12});
     check_controls(&(example){"edges + concurrent", "bd(maxout=2)", .coefficients = {-2, 0.5},
                               .durations = {6}, .sweeps = 12});
+    check_controls(&(example){"edges + nodematch('Sex') + degree(1, by='Sex')",
+                              NULL,
+                              "edges + nodematch('Sex')",
+                              {-3, 0.5, 1, -0.5},
+                              {25, 40},
+                              .sweeps = 6,
+                              .by_degree = true});
+    check_controls(
+        &(example){"edges + concurrent", .coefficients = {-0.5, -1}, .durations = {1}, .sweeps = 12});
 }
 
 typedef struct {
@@ -443,6 +464,9 @@ Test(layer, terms_see_the_people_who_arrive_and_change)
     check_open(
         &(example){"edges + triangle('Sex') + degree(2, by='Sex', homophily=TRUE) + gwdegree(1, fixed=TRUE)",
                    .coefficients = {-3.5, 0.4, 0.3, 0.2}, .durations = {4}});
+    check_open(&(example){"edges + nodematch('Grade') + degree(1, by='Sex')",
+                          .coefficients = {-3, 0.5, 1, -1}, .durations = {4}, .sweeps = 3,
+                          .by_degree = true});
 }
 
 Test(layer, every_term_follows_an_open_population_or_bars_it)
@@ -515,7 +539,7 @@ Test(layer, only_a_model_near_its_limit_is_a_strain_and_pilots_stop_when_that_is
     const example easy = {
         .formula = "edges + isolates", .coefficients = {-6, -0.5}, .durations = {3}, .sweeps = 5};
     const example hard = {
-        .formula = "edges + isolates", .coefficients = {-7, -6}, .durations = {3}, .sweeps = 5};
+        .formula = "edges + isolates", .coefficients = {-14, -13}, .durations = {3}, .sweeps = 5};
     tw_strain strain = {.left = 1e5};
     trial t;
     start(&t, &easy, 200);

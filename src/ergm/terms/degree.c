@@ -44,14 +44,8 @@ TW_INLINE void add_end(const tw_degree_sum *self, const tw_toggle *toggle, tw_si
     const int degree =
         self->alike != NULL ? alike_degree_at(self->alike, toggle, side, node) : degree_at(toggle, side);
     gain += (size_t)level * self->width;
-    if (self->steps != NULL) {
-        for (size_t s = 0; s < self->width; s++) {
-            gain[s] += self->steps[(size_t)degree * self->width + s];
-        }
-        return;
-    }
     for (size_t s = 0; s < self->width; s++) {
-        gain[s] += (self->from[s] == degree + 1) - (self->to[s] == degree + 1);
+        gain[s] += tw_degree_sum_step(self, degree, s);
     }
 }
 
@@ -119,8 +113,7 @@ static tw_status tabulate(tw_build *build, const tw_degree_sum *sum)
     for (size_t k = 0; k < count; k++) {
         const size_t s = k % sum->width;
         for (size_t d = 0; d < degrees; d++) {
-            rows[((k / sum->width + 1) * degrees + d) * count + k] =
-                (sum->from[s] == (double)d + 1) - (sum->to[s] == (double)d + 1);
+            rows[((k / sum->width + 1) * degrees + d) * count + k] = tw_degree_sum_step(sum, (int)d, s);
         }
     }
     const gain_table table = {sum->by, rows, (int)top, sum->ends};
