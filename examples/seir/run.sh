@@ -6,6 +6,6 @@ mkdir -p output
 echo "nodes: people.csv" >output/people.yaml
 
 tiewise netest output/people.yaml edges --target-stats 3000 --duration 30 --seed 1 --out output/contacts.json
-tiewise netsim output/contacts.json --model seir.yaml --scenarios scenarios.csv --nsteps 200 --nsim 10 --seed 1 \
+tiewise netsim output/contacts.json --model seir.yaml --scenarios scenarios.csv --nsteps 200 --nsim 40 --seed 1 \
     --out output/seir.json
 tiewise report output/seir.json --out output/report.html

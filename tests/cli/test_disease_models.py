@@ -271,6 +271,8 @@ initial: {i.num: 10}
         ("gamma: 0.1", "gamma:", "needs gamma"),
         ("gamma: 0.1", "gamma: 1/7", "line 3: gamma must be a number"),
         ("gamma: 0.1", "gamma: 0.1\n  time: 3", "'time' already means something else"),
+        ("gamma: 0.1", "gamma: 0.1\n  age: 3", "line 4: The parameter 'age' would hide the nodes' column"),
+        ("initial", "derived: {risk: 2}\ninitial", "The derived name 'risk' would hide the nodes' column"),
         ("y: beta", "y: pmin(beta, 1)", "put quotes around an expression that holds a comma"),
         ("y: beta", "y: beta, layers: casual", "There is no layer 'casual'"),
         ("y: beta", "y: beta, stay: 3", "a transmission has no key 'stay'"),
