@@ -63,6 +63,7 @@ tw_status tw_guess_new(tw_arena *arena, tw_layer *layer, const tw_forecasts *for
     TW_CHECK(TW_NEW_LINES(arena, self->row_of, (size_t)layer->crowd.people));
     TW_CHECK(TW_NEW_LINES(arena, self->masses, layer->crowd.stratum_count));
     TW_CHECK(TW_NEW_LINES(arena, self->pulls, layer->crowd.stratum_count));
+    tw_offers_update(&layer->offers, 0);
     /* A stream of its own, so that every run of a model has the same guess. */
     tw_rng rng = tw_rng_new(0, TW_PHASE_PROPOSAL, 0);
     for (size_t c = 0; c < cells; c++) {

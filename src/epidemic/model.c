@@ -30,10 +30,11 @@ static tw_status check_free(tw_epi_builder *builder, const char *name, size_t li
     }
     /* A preset reads no attributes by name. */
     if (builder->disease->path != NULL && tw_epi_find_attribute(model, name) != NULL) {
-        return tw_epi_refuse(builder, line,
-                             "The %s '%s' would hide the nodes' column of that name. Rename it, or remove it to "
-                             "use each person's own value.",
-                             is_parameter ? "parameter" : "derived name", name);
+        return tw_epi_refuse(
+            builder, line,
+            "The %s '%s' would hide the nodes' column of that name. Rename it, or remove it to "
+            "use each person's own value.",
+            is_parameter ? "parameter" : "derived name", name);
     }
     return TW_OK;
 }

@@ -1,0 +1,86 @@
+# Times EpiModel on each job in the JSON file that epidemic_paths.py names, and prints its number and its
+# processor seconds on a line. A job that passes its limit is stopped, and its seconds get a minus sign.
+suppressMessages(library(EpiModel))
+words <- commandArgs(trailingOnly = TRUE)
+set.seed(as.integer(words[1]))
+
+as_formula <- function(text) as.formula(paste("~", if (nzchar(text)) text else "."), env = globalenv())
+
+population <- function(folder) {
+  nodes <- read.csv(file.path(folder, "nodes.csv"))
+  people <- networkLite::networkLite(nrow(nodes))
+  for (name in setdiff(names(nodes), "id")) people <- set_vertex_attribute(people, name, nodes[[name]])
+  people
+}
+
+dissolution <- function(model) {
+  terms <- paste0("offset(", strsplit(model$dissolution, " + ", fixed = TRUE)[[1]], ")", collapse = " + ")
+  dissolution_coefs(as_formula(terms), model$durations, d.rate = model$departure_rate)
+}
+
+# What netest returns, from tiewise's coefficients: its own fit may have been stopped.
+given_fit <- function(model) {
+  formation <- as_formula(model$formula)
+  constraints <- as_formula(model$constraints)
+  cross_section <- as.numeric(model$cross_section)
+  start <- simulate(
+    formation,
+    coef = cross_section, basis = population(model$folder), constraints = constraints, dynamic = FALSE,
+    control = control.simulate.formula(MCMC.burnin = 200 * model$targets[1])
+  )
+  structure(class = "netest", list(
+    formation = formation, formula = formation, constraints = constraints, newnetwork = start,
+    target.stats = model$targets, target.stats.names = model$names, coef.diss = dissolution(model),
+    coef.form = as.numeric(model$coefficients), coef.form.crude = cross_section,
+    edapprox = TRUE, nested.edapprox = TRUE
+  ))
+}
+
+prepare_netest <- function(job) {
+  model <- job$models[[1]]
+  people <- population(model$folder)
+  function() {
+    netest(people, as_formula(model$formula), model$targets, dissolution(model), as_formula(model$constraints))
+  }
+}
+
+prepare_netdx <- function(job) {
+  fit <- given_fit(job$models[[1]])
+  function() netdx(fit, nsims = job$runs, nsteps = job$steps, verbose = FALSE)
+}
+
+prepare_netsim <- function(job) {
+  fits <- lapply(job$models, given_fit)
+  control <- control.net(
+    type = job$type, nsteps = job$steps, nsims = job$runs, resimulate.network = TRUE, tergmLite = TRUE,
+    save.nwstats = FALSE, verbose = FALSE
+  )
+  initial <- do.call(init.net, job$initial)
+  function() {
+    for (parameters in job$scenarios) netsim(fits, do.call(param.net, parameters), initial, control)
+  }
+}
+
+seconds_of <- function(job) {
+  call <- suppressMessages(get(paste0("prepare_", job$command))(job))
+  start <- proc.time()
+  setTimeLimit(cpu = job$limit, transient = TRUE)
+  failure <- try(suppressWarnings(suppressMessages(call())), silent = TRUE)
+  setTimeLimit()
+  seconds <- sum((proc.time() - start)[c("user.self", "sys.self")])
+  if (!inherits(failure, "try-error")) return(seconds)
+  if (seconds >= 0.95 * job$limit) return(-seconds)
+  message("EpiModel failed on ", job$label, ": ", failure)
+  NaN
+}
+
+# The first fit of a session also loads and compiles code.
+invisible(suppressMessages(netest(
+  networkLite::networkLite(30), ~edges, 10, dissolution_coefs(~ offset(edges), 10)
+)))
+jobs <- jsonlite::read_json(words[2], simplifyVector = TRUE, simplifyDataFrame = FALSE)
+for (number in seq_along(jobs)) {
+  if (jobs[[number]]$command %in% c("netest", "netdx", "netsim")) {
+    cat(number - 1, seconds_of(jobs[[number]]), "\n")
+  }
+}
