@@ -167,14 +167,16 @@ static tw_status call_builtin(tw_scope *scope, const tw_expr *name, const tw_val
         return tw_apply_operator(scope, name, (tw_value[]){arguments[0], arguments[1]}, out);
     }
     TW_CHECK(find_function(&call));
+    tw_value *places = call.named;
     if (call.function->variadic) {
         TW_CHECK(reserve_rest(&call, count));
+        places = call.rest;
         call.count = count;
     } else if (count > parameter_count(call.function)) {
         return tw_fail_at(name->span, scope->err, "%s cannot take %zu arguments.", name->text, count);
     }
     for (size_t k = 0; k < count; k++) {
-        (call.function->variadic ? call.rest : call.named)[k] = arguments[k];
+        places[k] = arguments[k];
     }
     return apply(&call, out);
 }

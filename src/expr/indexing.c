@@ -126,7 +126,7 @@ static tw_status index_matrix(tw_scope *scope, const tw_expr *expr, const tw_val
         read_index(scope, &expr->operands[2], false, matrix->labels, matrix->count / matrix->rows, &columns));
     TW_CHECK(tw_value_new(scope, expr, matrix->cells.type, rows.count * columns.count, out));
     out->rows = rows.count > 1 && columns.count > 1 ? rows.count : 0;
-    for (size_t k = 0; k < out->count; k++) {
+    for (size_t k = 0; rows.count > 0 && k < out->count; k++) {
         tw_value_copy_cell(out, k, matrix,
                            rows.places[k % rows.count] + columns.places[k / rows.count] * matrix->rows);
     }

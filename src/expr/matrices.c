@@ -97,7 +97,7 @@ static tw_status transpose(tw_invocation *call, tw_value *out)
     TW_CHECK(tw_value_need_vector(call->scope, x));
     TW_CHECK(tw_value_new(call->scope, call->expr, x->cells.type, x->count, out));
     out->rows = rows > 0 ? x->count / rows : 0;
-    for (size_t k = 0; k < x->count; k++) {
+    for (size_t k = 0; rows > 0 && k < x->count; k++) {
         tw_value_copy_cell(out, k / rows + k % rows * out->rows, x, k);
     }
     return TW_OK;
