@@ -23,6 +23,7 @@ struct tw_dyad_walk {
     void *context;
     tw_node *near_to; /* for each node, the last sender that it was near to, plus 1 */
     tw_node *listed;  /* receivers to visit */
+    bool three_steps; /* all within that many ties, either way, are near */
     bool marked; /* `near_to` is that of the sender in hand, so other dyads need no search for partners */
     /* By the receiver's class, for the present class of senders. */
     int64_t *far;     /* dyads not visited */
@@ -128,6 +129,21 @@ static bool reaches_most(const walk *self, tw_node i)
     return paths > PATHS_A_VISIT * (int64_t)net->frame.size;
 }
 
+/* Those up to that many ties from a node, either way. In two modes, an even number leads to no dyad. */
+static void add_around(walk *self, tw_node i, tw_node from, int steps, near_nodes *near)
+{
+    const tw_frame frame = self->net->frame;
+    for (int side = TW_OUT; side <= (frame.directed ? TW_IN : TW_OUT); side++) {
+        const tw_neighbours *list = tw_net_neighbours(self->net, (tw_side)side, from);
+        if (frame.first_mode == 0 || from < frame.first_mode) {
+            add_list(self, i, list, near);
+        }
+        for (int k = 0; steps > 1 && k < list->count; k++) {
+            add_around(self, i, list->nodes[k], steps - 1, near);
+        }
+    }
+}
+
 /* Lists and marks the near nodes whose dyads belong to i, and counts them. */
 static size_t list_near(walk *self, tw_node i)
 {
@@ -139,6 +155,9 @@ static size_t list_near(walk *self, tw_node i)
         }
         sift(self, i, &near);
         return near.sifted;
+    }
+    if (self->three_steps) {
+        add_around(self, i, i, 3, &near);
     }
     add_list(self, i, tw_net_neighbours(net, TW_OUT, i), &near);
     if (self->missing != NULL) {
@@ -418,11 +437,14 @@ tw_status tw_dyads_visit(const tw_model *model, const int *labels, tw_dyad_visit
     const tw_view *view = &model->view;
     tw_net *net = NULL;
     tw_net *missing = NULL;
+    const tw_model *narrowed = NULL;
     walk *self = NULL;
     const tw_classes *classes = NULL;
     TW_TRY(tw_net_from_ties(view->frame, view->ties, &net));
     TW_TRY(view->missing.count > 0 ? tw_net_from_ties(view->frame, view->missing, &missing) : TW_OK);
-    TW_TRY(tw_dyad_walk_new(&arena, model, labels, &self));
+    TW_TRY(tw_model_beyond_three_steps(&arena, model, net, &narrowed));
+    TW_TRY(tw_dyad_walk_new(&arena, narrowed != NULL ? narrowed : model, labels, &self));
+    self->three_steps = narrowed != NULL;
     TW_TRY(tw_dyad_walk_start(self, net, &classes));
     TW_TRY(tw_dyad_walk_visit(self, missing, visit, context, run));
 done:

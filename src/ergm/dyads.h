@@ -23,7 +23,8 @@ typedef tw_status (*tw_dyad_visitor)(void *context, const tw_dyad_group *group);
 /* Covers each dyad of the model's view once, missing ties counting as absent; but where the constraints hold
  * dyads finely, held ones may be left out. If `labels` is given, the
  * dyads of a group also agree in their ends' labels. Memory is linear in nodes and ties. Time is that of
- * the two-paths plus the pairs of node classes; of all pairs if a term reads anything, or reads pairs. */
+ * the two-paths (three-paths for gwdsp and its like) plus the pairs of node classes; of all pairs if a term
+ * reads anything, or reads pairs. */
 tw_status tw_dyads_visit(const tw_model *model, const int *labels, tw_dyad_visitor visit, void *context,
                          tw_run *run);
 

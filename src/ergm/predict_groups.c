@@ -29,8 +29,11 @@ bool tw_predict_has_groups(const tw_prediction *prediction, bool whole)
     if (prediction->pooled != NULL || (prediction->by_frequency && !whole)) {
         return true;
     }
-    return !tw_constraints_hold_finely(model->constraints) &&
-           prediction->classes.count < (size_t)model->view.frame.size &&
+    /* Rows are quicker where every node is a class of its own; but the walk may find types where a term reads
+     * far. */
+    const bool typed =
+        prediction->classes.count < (size_t)model->view.frame.size || model->reach == TW_READS_ANYTHING;
+    return !tw_constraints_hold_finely(model->constraints) && typed &&
            (is_of_observed(prediction) || (!whole && model->view.frame.size >= FEWEST_NODES_TO_REGROUP));
 }
 

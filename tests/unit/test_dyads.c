@@ -151,6 +151,27 @@ Test(dyads, a_large_sparse_network_takes_few_groups)
     }
 }
 
+Test(dyads, dyadwise_partners_go_by_type_beyond_three_ties)
+{
+    static const struct {
+        tw_frame frame;
+        const char *formula;
+    } cases[] = {
+        {{300, 0, false}, "nodematch('Sex') + gwdsp(0.5, TRUE) + gwesp(0.5, TRUE) + nsp(0:2)"},
+        {{300, 0, true}, "mutual + gwdsp(0.5, TRUE) + gwnsp(0.5, TRUE, type='OSP') + dsp(1, type='ISP')"},
+        {{300, 0, true}, "gwdsp(0.5, TRUE, type='RTP') + gwnsp(0.5, TRUE, type='ITP')"},
+        {{300, 120, false}, "b1factor('Sex') + gwb1dsp(0.5, TRUE) + gwb2dsp(0.5, TRUE)"},
+    };
+    for (size_t k = 0; k < TW_COUNT(cases); k++) {
+        term_world world;
+        term_world_start(&world, cases[k].frame);
+        draw_ties(&world, cases[k].frame.first_mode > 0 ? 0.012 : 0.004, 10);
+        cr_assert_lt(check_walk(&world, cases[k].formula, NULL), world.dyads.count / 3, "%s",
+                     cases[k].formula);
+        tw_arena_free(&world.arena);
+    }
+}
+
 Test(dyads, infinite_coefficients_act_only_through_a_gain)
 {
     const double coefficients[] = {2, -INFINITY, INFINITY};

@@ -278,25 +278,27 @@ TW_VECTORISED static void general_change(const tw_term *term, const tw_toggle *t
     gain[0] += w.total;
 }
 
+/* Over all ordered pairs, ITP and OTP are the same sum. It is volatile because a TW_VECTORISED function has
+ * one address in a table and another in code, so comparisons must really read it. */
+static const volatile tw_change SINGLES[TW_UNTIED_PAIRS + 1][TW_SECOND_PAIR + 1] = {
+    [TW_TIED_PAIRS] = {[TW_OTP] = tied_otp_change,
+                       [TW_ITP] = tied_itp_change,
+                       [TW_OSP] = tied_osp_change,
+                       [TW_ISP] = tied_isp_change,
+                       [TW_UTP] = tied_utp_change},
+    [TW_ALL_PAIRS] = {[TW_OTP] = all_otp_change,
+                      [TW_ITP] = all_otp_change,
+                      [TW_OSP] = all_osp_change,
+                      [TW_ISP] = all_isp_change,
+                      [TW_UTP] = all_utp_change,
+                      [TW_FIRST_PAIR] = first_pairs_change,
+                      [TW_SECOND_PAIR] = second_pairs_change},
+};
+
 void tw_partner_choose_change(const tw_partner_sum *sum, tw_frame frame, tw_term *term)
 {
-    /* Over all ordered pairs, ITP and OTP are the same sum. */
-    static const tw_change singles[TW_UNTIED_PAIRS + 1][TW_SECOND_PAIR + 1] = {
-        [TW_TIED_PAIRS] = {[TW_OTP] = tied_otp_change,
-                           [TW_ITP] = tied_itp_change,
-                           [TW_OSP] = tied_osp_change,
-                           [TW_ISP] = tied_isp_change,
-                           [TW_UTP] = tied_utp_change},
-        [TW_ALL_PAIRS] = {[TW_OTP] = all_otp_change,
-                          [TW_ITP] = all_otp_change,
-                          [TW_OSP] = all_osp_change,
-                          [TW_ISP] = all_isp_change,
-                          [TW_UTP] = all_utp_change,
-                          [TW_FIRST_PAIR] = first_pairs_change,
-                          [TW_SECOND_PAIR] = second_pairs_change},
-    };
     const tw_change single =
-        sum->steps != NULL && sum->groups == NULL ? singles[sum->pairs][sum->type] : NULL;
+        sum->steps != NULL && sum->groups == NULL ? SINGLES[sum->pairs][sum->type] : NULL;
     const tie_shapes shapes = shapes_of(sum->type);
     term->change = single != NULL ? single : general_change;
     term->reach = sum->pairs == TW_TIED_PAIRS ? TW_READS_PARTNERS : TW_READS_ANYTHING;
@@ -304,4 +306,13 @@ void tw_partner_choose_change(const tw_partner_sum *sum, tw_frame frame, tw_term
                        ? 0
                        : 1U << shapes.own | 1U << shapes.first_leg | 1U << shapes.second_leg;
     term->reads_reverse = sum->type == TW_RTP;
+}
+
+bool tw_partner_reads_three_steps(const tw_term *term)
+{
+    bool is_sum = term->change == general_change;
+    for (size_t type = 0; type < TW_COUNT(SINGLES[TW_ALL_PAIRS]); type++) {
+        is_sum |= term->change == SINGLES[TW_ALL_PAIRS][type];
+    }
+    return is_sum && ((const tw_partner_sum *)term->self)->groups == NULL;
 }

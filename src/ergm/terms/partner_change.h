@@ -33,4 +33,7 @@ typedef struct {
 /* Sets the term's change, reach, shapes and reads_reverse. Its `self` must be the sum. */
 void tw_partner_choose_change(const tw_partner_sum *sum, tw_frame frame, tw_term *term);
 
+/* Whether it is such a sum that reads only the degrees of ends that are more than three ties apart. */
+bool tw_partner_reads_three_steps(const tw_term *term);
+
 #endif
