@@ -131,7 +131,7 @@ static void check_summaries(const trial *t)
         for (int k = 0; k <= round % 3; k++) {
             effect_world_change(t->world, &rng);
         }
-        check_gains(t, round % t->world->actors);
+        check_gains(t, round);
     }
 }
 
@@ -247,10 +247,10 @@ Test(effect_registry, every_effect_agrees_with_its_definition)
 
 Test(effect_registry, and_in_a_dense_network)
 {
-    effect_world *world = effect_world_new(8, TW_FOR_DIRECTED, TW_FOR_DIRECTED, true, 1 + 8 + 64);
+    effect_world *world = effect_world_new(12, TW_FOR_DIRECTED, TW_FOR_DIRECTED, true, 1 + 8 + 64);
     cr_assert(tw_is_dense(world->seen[NETWORK].net));
     effect_world_free(world);
-    check_registry(8, TW_FOR_DIRECTED, TW_FOR_DIRECTED, true);
+    check_registry(12, TW_FOR_DIRECTED, TW_FOR_DIRECTED, true);
 }
 
 /* Past one stripe of bits, and past the counts that a byte holds. */
