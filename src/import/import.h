@@ -72,7 +72,7 @@ typedef struct {
 typedef struct {
     size_t filled, known, numbers;
     size_t repeats; /* cells equal to the one before them in the row */
-    size_t lists;   /* cells that name several */
+    size_t lists;   /* cells with several known ids */
 } tw_id_tally;
 
 static inline bool tw_role_has_ties(tw_role role)

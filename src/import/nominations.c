@@ -37,7 +37,7 @@ tw_status tw_count_named(const tw_imported *file, const tw_family *family, tw_no
         for (size_t c = 0; c < family->count; c++) {
             const char *cell = tw_sheet_cell(&file->sheet, row, family->columns[c]);
             TW_CHECK(tw_nominees_split(nominees, cell));
-            out->lists += nominees->named.count > 1;
+            const size_t known_before = out->known;
             for (size_t k = 0; k < nominees->named.count; k++) {
                 const char *text = nominees->named.items[k];
                 const bool known = tw_nominee_id(nominees, text) != NULL;
@@ -46,6 +46,7 @@ tw_status tw_count_named(const tw_imported *file, const tw_family *family, tw_no
                 out->numbers += tw_is_number(text);
                 out->repeats += known && strcmp(text, before) == 0;
             }
+            out->lists += out->known > known_before + 1;
             before = cell;
         }
     }

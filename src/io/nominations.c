@@ -57,7 +57,9 @@ static tw_status add_nominee(survey *s, const char *typed, size_t row, tw_tie ti
                              tw_error *err)
 {
     const char *id = tw_nominee_id(&s->nominees, typed);
-    if (id == NULL && tw_names_nobody(typed)) {
+    /* Where someone is called Na, the word na is left to be refused. */
+    if (id == NULL && tw_names_nobody(typed) &&
+        (tw_spells_missing(typed) || tw_twin_of(&s->nominees.twins, typed) == NULL)) {
         return TW_OK;
     }
     if (id != NULL && id != typed && tw_id_length(typed) == strlen(typed) && s->respelled++ == 0) {

@@ -135,11 +135,18 @@ def test_nominations_as_people_type_them_give_the_same_ties(tiewise, typed):
         ("id,friend1,friend2 / Ann,ANN,bo / ann,Bo, / Bo,Ann,ann", "ANN"),
         ('id,friend1,friend2 / 1,234, / 234,"1,234", / 1234,1,234', "1,234"),
         ("id,friend1,friend2 / Ann,Bo,? / Bo,Ann,", "?"),
+        ("id,friend1,friend2 / Ann,Na,na / Na,Ann,", "na"),
     ],
 )
 def test_a_nomination_with_two_readings_is_refused(tiewise, typed, stranger):
     write(tiewise, {"t.csv": typed})
     assert f"'{stranger}' is " in tiewise.error("import", "t.csv")
+
+
+def test_names_with_commas_are_not_taken_for_lists(tiewise):
+    ties = '"Lee, A","Ng, B" / "Ng, B","Fox, D" / "Roy, C","Lee, A" / "Lee, A","Roy, C" / "Roy, C","Ng, B"'
+    write(tiewise, {"t.csv": f"who,friend / {ties}"})
+    assert "looks like an edge list" in tiewise("import", "t.csv", status=None).stderr
 
 
 def test_options_answer_what_the_files_cannot_tell(tiewise, root):
