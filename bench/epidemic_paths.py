@@ -129,9 +129,11 @@ def time_peer(peer: Peer, bench: Bench) -> None:
         bench.jobs[int(number)]["peers"][peer.name] = float(seconds)
 
 
-def fastest_peer(job: Job) -> float | None:
-    times: list[float] = [seconds for seconds in job["peers"].values() if not math.isnan(seconds)]
-    return min(times, key=abs, default=None)
+def times_faster(job: Job, peer: Peer) -> float | None:
+    """Negative for a lower bound. None if the peer has no time, or both take under 50 ms."""
+    seconds: float = job["peers"].get(peer.name, math.nan)
+    own: float = job["seconds"]
+    return seconds / own if seconds < 0 or (seconds > 0 and max(seconds, own) >= QUICK) else None
 
 
 def show(value: float | None) -> str:
@@ -141,18 +143,15 @@ def show(value: float | None) -> str:
 
 
 def print_jobs(jobs: list[Job], peers: list[Peer]) -> None:
-    """Jobs without a peer, or where both take under 50 ms, have no ratio, and come last."""
     rows = []
     for job in jobs:
-        other = fastest_peer(job)
-        times = (
-            other / job["seconds"] if other and (other < 0 or max(other, job["seconds"]) >= QUICK) else None
-        )
-        cells = [job["seconds"], *(job["peers"].get(peer.name) for peer in peers), times]
+        ratios = [times_faster(job, peer) for peer in peers]
+        cells = [job["seconds"], *(job["peers"].get(peer.name) for peer in peers), *ratios]
         line = f"| `{job['command']}` | {job['label']} | {' | '.join(map(show, cells))} |"
-        rows.append((abs(times) if times else math.inf, -job["seconds"], line))
-    print(f"\n| Command | Input | tiewise | {' | '.join(peer.name for peer in peers)} | Times the fastest |")
-    print("|---|---" + "|--:" * (len(peers) + 2) + "|")
+        rows.append((min((abs(ratio) for ratio in ratios if ratio), default=math.inf), -job["seconds"], line))
+    names = [peer.name for peer in peers]
+    print(f"\n| Command | Input | tiewise | {' | '.join(names + [f'Times {name}' for name in names])} |")
+    print("|---|---" + "|--:" * (2 * len(peers) + 1) + "|")
     for *_, line in sorted(rows):
         print(line)
 

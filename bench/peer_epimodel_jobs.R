@@ -2,6 +2,7 @@
 # processor seconds on a line. A job that passes its limit is stopped, and its seconds get a minus sign.
 suppressMessages(library(EpiModel))
 words <- commandArgs(trailingOnly = TRUE)
+options(try.outFile = nullfile())
 set.seed(as.integer(words[1]))
 
 as_formula <- function(text) as.formula(paste("~", if (nzchar(text)) text else "."), env = globalenv())

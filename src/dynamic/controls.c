@@ -36,17 +36,9 @@ size_t tw_controls_count(const tw_model *formation)
 
 static void measure(const tw_controls *self, const double *statistics, double *out)
 {
-    const tw_forecasts *forecasts = &self->forecasts;
-    const size_t first = self->count - forecasts->count;
+    const size_t first = self->count - self->forecasts.count;
     memcpy(out, statistics, first * sizeof *out);
-    memset(out + first, 0, forecasts->count * sizeof *out);
-    for (tw_node slot = 0; forecasts->count > 0 && slot < self->layer->crowd.people; slot++) {
-        const double *values =
-            forecasts->values + tw_forecasts_row(forecasts, self->layer->net, slot, 0) * forecasts->count;
-        for (size_t k = 0; k < forecasts->count; k++) {
-            out[first + k] += values[k];
-        }
-    }
+    tw_forecasts_measure(&self->forecasts, out + first);
 }
 
 tw_status tw_controls_new(tw_arena *arena, tw_layer *layer, const double *statistics, tw_controls **out)
@@ -61,9 +53,10 @@ tw_status tw_controls_new(tw_arena *arena, tw_layer *layer, const double *statis
     TW_CHECK(TW_NEW_LINES(arena, self->formed, self->count));
     TW_CHECK(TW_NEW_LINES(arena, self->ended, self->count));
     TW_CHECK(TW_NEW_LINES(arena, self->before, self->count));
-    TW_CHECK(tw_forecasts_new(arena, &layer->appetites, layer->model, &self->forecasts));
+    TW_CHECK(tw_forecasts_new(arena, layer, &self->forecasts));
     TW_CHECK(tw_guess_new(arena, layer, &self->forecasts, &self->guess));
-    const bool exact = layer->crowd.exact && layer->appetites.whole && layer->endings == NULL;
+    const bool exact =
+        layer->crowd.exact && layer->appetites.whole && layer->endings == NULL && self->forecasts.all_last;
     self->sampled = self->guess == NULL ? UNGUESSED : exact ? EXACTLY_GUESSED : ROUGHLY_GUESSED;
     measure(self, statistics, self->before);
     *out = self;
@@ -71,7 +64,7 @@ tw_status tw_controls_new(tw_arena *arena, tw_layer *layer, const double *statis
 }
 
 /* With the dependent gains as they stand. */
-static void add_gains(const tw_controls *self, tw_tie dyad, int present, double weight, double *out)
+static void add_gains(const tw_controls *self, tw_tie dyad, bool tied, double weight, double *out)
 {
     tw_layer *layer = self->layer;
     const tw_model *formation = layer->model->formation;
@@ -89,12 +82,7 @@ static void add_gains(const tw_controls *self, tw_tie dyad, int present, double 
             out[term->first + k] += weight * gains[k];
         }
     }
-    const tw_forecasts *forecasts = &self->forecasts;
-    const size_t from = tw_forecasts_row(forecasts, layer->net, dyad.from, present) * forecasts->count;
-    const size_t to = tw_forecasts_row(forecasts, layer->net, dyad.to, present) * forecasts->count;
-    for (size_t k = 0; k < forecasts->count; k++) {
-        out[formation->count + k] += weight * (forecasts->gains[from + k] + forecasts->gains[to + k]);
-    }
+    tw_forecasts_add_gains(&self->forecasts, dyad, tied, weight, out + formation->count);
 }
 
 static void add_guess(const tw_controls *self, tw_tie dyad, double weight)
@@ -120,7 +108,7 @@ static void subtract_sampled(tw_controls *self, tw_offer offer)
     if (tw_formation_is_open(layer, offer.dyad)) {
         const tw_prospect prospect = tw_formation_prospect(layer, offer.dyad);
         const double looks = self->sampled * offer.cell->rate + self->closings * prospect.closeness;
-        add_gains(self, offer.dyad, 0, -counted_odds(self, offer.dyad, prospect) / looks, self->formed);
+        add_gains(self, offer.dyad, false, -counted_odds(self, offer.dyad, prospect) / looks, self->formed);
     }
 }
 
@@ -137,7 +125,7 @@ static tw_status watch_formation(tw_controls *self)
         tw_net_remove(layer->net, tie.from, tie.to);
         const tw_prospect prospect = tw_formation_prospect(layer, tie);
         const double counted = counted_odds(self, tie, prospect);
-        add_gains(self, tie, 0, prospect.odds > counted ? counted / prospect.odds : 1, self->formed);
+        add_gains(self, tie, true, prospect.odds > counted ? counted / prospect.odds : 1, self->formed);
         TW_CHECK(tw_net_add(layer->net, tie.from, tie.to));
         add_guess(self, tie, 1);
     }
@@ -162,7 +150,7 @@ static void add_old_tie(tw_controls *self, tw_tie tie, bool ending, double weigh
     if (!ending || layer->endings == NULL ||
         (tw_layer_has_room(layer, tie.from) && tw_layer_has_room(layer, tie.to))) {
         tw_formation_weigh_tie(layer, tie);
-        add_gains(self, tie, 1, weight, self->ended);
+        add_gains(self, tie, true, weight, self->ended);
     }
 }
 
@@ -189,6 +177,7 @@ static void watch_old_ties(tw_controls *self, const tw_stock *stock, double dura
 tw_status tw_controls_watch(tw_controls *self, bool last)
 {
     tw_layer *layer = self->layer;
+    tw_forecasts_follow_formed(&self->forecasts);
     if (self->guess != NULL && (++self->unsummed == self->stride || last)) {
         tw_guess_add_all(self->guess, -(double)self->unsummed);
         self->unsummed = 0;
@@ -196,7 +185,9 @@ tw_status tw_controls_watch(tw_controls *self, bool last)
     for (size_t s = 0; s < layer->stock_count; s++) {
         watch_old_ties(self, &layer->stocks[s], layer->model->durations.means[s]);
     }
-    return watch_formation(self);
+    TW_CHECK(watch_formation(self));
+    tw_forecasts_follow_ended(&self->forecasts);
+    return TW_OK;
 }
 
 /* In a network that is drawn afresh, the drift is the luck alone. */

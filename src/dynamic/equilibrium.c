@@ -291,12 +291,12 @@ static void plan_round(search *self, double last_error)
     self->length = fmax(SHORTEST_RUN, fmin(LONGEST_RUN, self->length * pow(last_error / aim, 2)));
 }
 
-/* The estimates carry the error of the round that set them; or, if none did, their miss. */
+/* The estimates carry the error of the round that set them, or more if the check shows it. */
 static void record_errors(search *self, int round)
 {
-    const double noise =
-        round > 0 ? self->here.noise
-                  : self->there.noise + tw_dot(self->count, self->there.residual, self->there.residual);
+    const footing *there = &self->there;
+    const double missed = tw_dot(self->count, there->residual, there->residual);
+    const double noise = round > 0 ? fmax(self->here.noise, missed - there->noise) : missed + there->noise;
     const size_t count = self->count;
     for (size_t k = 0; k < count; k++) {
         const double variance = tw_quadratic(count, self->correlation, self->unslope + k * count);

@@ -5,6 +5,8 @@
 enum { DEGREES = TW_FORECAST_DEGREES, MOST_STATISTICS = 16, HALVINGS = 30 };
 
 static const double WIDEST_LOG_RATE = 40;
+/* Of the longest duration. */
+static const double LASTING_SHARE = 0.25;
 
 size_t tw_forecasts_count(const tw_model *formation)
 {
@@ -17,9 +19,10 @@ size_t tw_forecasts_count(const tw_model *formation)
     return !reads_degrees ? 0 : TW_OF_STATISTICS + (dependent <= MOST_STATISTICS ? dependent : 0);
 }
 
-static double factor_at(const tw_forecasts *self, size_t row)
+static size_t appetite_row(const tw_forecasts *self, size_t kind, size_t degree)
 {
-    return self->appetites->factors[tw_forecasts_appetite_row(self, row)];
+    const size_t degrees = self->layer->appetites.degrees;
+    return kind * degrees + (degree < degrees ? degree : degrees - 1);
 }
 
 /* The long run of a chain that gains ties at its appetite times the rate, and loses each at 1. Returns its
@@ -30,7 +33,8 @@ static double find_shares(const tw_forecasts *self, size_t kind, double rate, do
     double mean = 0;
     for (size_t d = 1; d < DEGREES; d++) {
         sum += shares[d] =
-            fmin(1e300, shares[d - 1] * factor_at(self, kind * DEGREES + d - 1) * rate / (double)d);
+            fmin(1e300, shares[d - 1] * self->layer->appetites.factors[appetite_row(self, kind, d - 1)] *
+                            rate / (double)d);
     }
     for (size_t d = 0; d < DEGREES; d++) {
         shares[d] /= sum;
@@ -51,10 +55,10 @@ static void match_mean_degree(const tw_forecasts *self, size_t kind, double mean
 /* What is forecast, at each degree. */
 static void find_subject(const tw_forecasts *self, size_t kind, size_t forecast, double *subject)
 {
-    const tw_appetites *appetites = self->appetites;
+    const tw_appetites *appetites = &self->layer->appetites;
     double statistic = 0;
     for (size_t d = 0; d < DEGREES; d++) {
-        const size_t row = tw_forecasts_appetite_row(self, kind * DEGREES + d);
+        const size_t row = appetite_row(self, kind, d);
         subject[d] = forecast == TW_OF_APPETITE ? appetites->factors[row]
                      : forecast == TW_OF_DEGREE ? (double)d
                                                 : statistic;
@@ -90,13 +94,57 @@ static void solve_chain(tw_forecasts *self, size_t kind, size_t forecast, const 
     }
 }
 
-tw_status tw_forecasts_new(tw_arena *arena, const tw_appetites *appetites, const tw_dynamic *model,
-                           tw_forecasts *out)
+static bool class_lasts(const tw_layer *layer, const tw_stock *stock)
 {
-    tw_forecasts self = {.appetites = appetites, .count = tw_forecasts_count(model->formation)};
-    TW_CHECK(TW_NEW(arena, self.values, appetites->kinds * DEGREES * self.count));
-    TW_CHECK(TW_NEW(arena, self.gains, appetites->kinds * DEGREES * self.count));
-    for (size_t kind = 0; self.count > 0 && kind < appetites->kinds; kind++) {
+    const tw_durations *durations = &layer->model->durations;
+    return durations->means[stock - layer->stocks] >= LASTING_SHARE * tw_durations_longest(durations);
+}
+
+bool tw_forecasts_lasts(const tw_forecasts *self, tw_tie dyad)
+{
+    return self->all_last || class_lasts(self->layer, tw_stocks_find(self->layer, dyad));
+}
+
+static uint32_t row_at(const tw_forecasts *self, tw_node slot, int32_t degree)
+{
+    return self->row_of[slot] / DEGREES * DEGREES + (uint32_t)(degree < DEGREES ? degree : DEGREES - 1);
+}
+
+static void count_tie(tw_forecasts *self, tw_tie tie, int32_t change)
+{
+    self->row_of[tie.from] = row_at(self, tie.from, self->degrees[tie.from] += change);
+    self->row_of[tie.to] = row_at(self, tie.to, self->degrees[tie.to] += change);
+}
+
+static tw_status count_degrees(tw_arena *arena, tw_forecasts *self)
+{
+    const tw_layer *layer = self->layer;
+    TW_CHECK(TW_NEW_LINES(arena, self->degrees, (size_t)layer->crowd.people));
+    TW_CHECK(TW_NEW_LINES(arena, self->row_of, (size_t)layer->crowd.people));
+    for (tw_node slot = 0; slot < layer->crowd.people; slot++) {
+        self->row_of[slot] = (uint32_t)tw_appetites_kind(&layer->appetites, slot) * DEGREES;
+    }
+    self->all_last = true;
+    for (const tw_stock *stock = layer->stocks; stock < layer->stocks + layer->stock_count; stock++) {
+        const bool lasts = class_lasts(layer, stock);
+        self->all_last &= lasts;
+        for (size_t t = 0; lasts && !layer->afresh && t < stock->count; t++) {
+            count_tie(self, stock->ties[t].tie, 1);
+        }
+    }
+    return TW_OK;
+}
+
+tw_status tw_forecasts_new(tw_arena *arena, tw_layer *layer, tw_forecasts *out)
+{
+    const tw_dynamic *model = layer->model;
+    tw_forecasts self = {.layer = layer,
+                         .count = tw_forecasts_count(model->formation),
+                         .rows = layer->appetites.kinds * DEGREES};
+    TW_CHECK(TW_NEW(arena, self.values, self.rows * self.count));
+    TW_CHECK(TW_NEW(arena, self.gains, self.rows * self.count));
+    TW_CHECK(count_degrees(arena, &self));
+    for (size_t kind = 0; self.count > 0 && kind < layer->appetites.kinds; kind++) {
         double shares[DEGREES];
         match_mean_degree(&self, kind, 2 * model->ties / model->formation->view.frame.size, shares);
         for (size_t forecast = 0; forecast < self.count; forecast++) {
@@ -105,4 +153,53 @@ tw_status tw_forecasts_new(tw_arena *arena, const tw_appetites *appetites, const
     }
     *out = self;
     return TW_OK;
+}
+
+void tw_forecasts_add_gains(const tw_forecasts *self, tw_tie dyad, bool tied, double weight, double *out)
+{
+    if (self->count > 0 && tw_forecasts_lasts(self, dyad)) {
+        const double *from =
+            self->gains + self->count * row_at(self, dyad.from, self->degrees[dyad.from] - tied);
+        const double *to = self->gains + self->count * row_at(self, dyad.to, self->degrees[dyad.to] - tied);
+        for (size_t k = 0; k < self->count; k++) {
+            out[k] += weight * (from[k] + to[k]);
+        }
+    }
+}
+
+static void count_fresh(tw_forecasts *self, int32_t change)
+{
+    const tw_new_ties *fresh = &self->layer->fresh;
+    for (size_t t = 0; t < fresh->count; t++) {
+        count_tie(self, fresh->items[t].tie, tw_forecasts_lasts(self, fresh->items[t].tie) ? change : 0);
+    }
+}
+
+void tw_forecasts_follow_formed(tw_forecasts *self)
+{
+    count_fresh(self, 1);
+}
+
+void tw_forecasts_follow_ended(tw_forecasts *self)
+{
+    const tw_layer *layer = self->layer;
+    if (layer->afresh) {
+        count_fresh(self, -1);
+    }
+    for (const tw_stock *stock = layer->stocks; stock < layer->stocks + layer->stock_count; stock++) {
+        const bool lasts = stock->ending.count > 0 && (self->all_last || class_lasts(layer, stock));
+        for (size_t k = 0; lasts && k < stock->ending.count; k++) {
+            count_tie(self, stock->ties[stock->ending.items[k]].tie, -1);
+        }
+    }
+}
+
+void tw_forecasts_measure(const tw_forecasts *self, double *out)
+{
+    memset(out, 0, self->count * sizeof *out);
+    for (tw_node slot = 0; self->count > 0 && slot < self->layer->crowd.people; slot++) {
+        for (size_t k = 0; k < self->count; k++) {
+            out[k] += self->values[self->row_of[slot] * self->count + k];
+        }
+    }
 }

@@ -126,7 +126,9 @@ tw_status tw_layer_explain(const tw_layer *self, tw_status status, tw_error *err
 
 /* stock.c */
 
-/* To the class that its ends give it, or to the one given. */
+/* The class that its ends give a tie. */
+tw_stock *tw_stocks_find(tw_layer *self, tw_tie tie);
+/* To that class, or to the one given. */
 tw_status tw_stocks_add(tw_layer *self, tw_dated_tie dated);
 tw_status tw_stocks_add_to(tw_layer *self, tw_stock *stock, tw_dated_tie dated);
 /* Moves each tie to the class that its ends now give it, and drops those of the departed. */

@@ -47,7 +47,7 @@ double tw_offers_rate(double log_odds, double boost)
     return fmin(log1p(boost * exp(log_odds)), HIGHEST_RATE);
 }
 
-double tw_offers_try_cell(tw_offers *self, const tw_offer_cell *cell, tw_rng *rng)
+tw_tie tw_offers_pick_dyad(const tw_offers *self, const tw_offer_cell *cell, tw_rng *rng)
 {
     const tw_members *from = &self->crowd->strata[cell->from];
     const tw_members *to = &self->crowd->strata[cell->to];
@@ -55,8 +55,7 @@ double tw_offers_try_cell(tw_offers *self, const tw_offer_cell *cell, tw_rng *rn
     const size_t first = tw_rng_below(rng, from->count);
     size_t second = tw_rng_below(rng, to->count - same);
     second += same & (second >= first);
-    const tw_tie dyad = {from->slots[first], to->slots[second]};
-    return tw_readers_own_log_odds(self->readers, self->coefficients, dyad, self->gains);
+    return (tw_tie){from->slots[first], to->slots[second]};
 }
 
 /* The samples come from a stream of their own, so that every run of a model has the same table. */
@@ -66,7 +65,9 @@ static void look_at_cell(tw_offers *self, tw_offer_cell *cell, tw_rng *rng)
     cell->known = strata[cell->from].count > 0 && strata[cell->to].count > (cell->from == cell->to);
     cell->log_odds = -INFINITY;
     for (int sample = 0; cell->known && sample < (self->crowd->exact ? 1 : SAMPLES_A_MIXED_CELL); sample++) {
-        cell->log_odds = fmax(cell->log_odds, tw_offers_try_cell(self, cell, rng));
+        const tw_tie dyad = tw_offers_pick_dyad(self, cell, rng);
+        cell->log_odds = fmax(cell->log_odds,
+                              tw_readers_own_log_odds(self->readers, self->coefficients, dyad, self->gains));
     }
 }
 

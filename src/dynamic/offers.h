@@ -50,9 +50,8 @@ tw_status tw_offers_new(tw_arena *arena, tw_crowd *crowd, const tw_readers *read
 void tw_offers_aim(tw_offers *self, const double *coefficients, double boost);
 double tw_offers_rate(double log_odds, double boost);
 
-/* The own log-odds of a random dyad of a known cell. Unless it is forbidden, its gains are left in `gains`.
- */
-double tw_offers_try_cell(tw_offers *self, const tw_offer_cell *cell, tw_rng *rng);
+/* A random dyad of a known cell. */
+tw_tie tw_offers_pick_dyad(const tw_offers *self, const tw_offer_cell *cell, tw_rng *rng);
 
 /* From the cells' odds, the places and the shift as they stand. */
 void tw_offers_set_rates(tw_offers *self);

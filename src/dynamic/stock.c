@@ -1,7 +1,7 @@
 /* The ties that a layer holds, by duration class, and their ending. */
 #include "dynamic/layer_state.h"
 
-static tw_stock *stock_of(tw_layer *self, tw_tie tie)
+tw_stock *tw_stocks_find(tw_layer *self, tw_tie tie)
 {
     tw_stock *stock = self->stocks;
     if (self->stock_count > 1) {
@@ -24,7 +24,7 @@ tw_status tw_stocks_add_to(tw_layer *self, tw_stock *stock, tw_dated_tie dated)
 
 tw_status tw_stocks_add(tw_layer *self, tw_dated_tie dated)
 {
-    return tw_stocks_add_to(self, stock_of(self, dated.tie), dated);
+    return tw_stocks_add_to(self, tw_stocks_find(self, dated.tie), dated);
 }
 
 static void take_out(tw_layer *self, tw_stock *stock, size_t place)
@@ -40,7 +40,7 @@ tw_status tw_stocks_refile(tw_layer *self)
         for (size_t place = stock->count; place-- > 0;) {
             const tw_dated_tie dated = stock->ties[place];
             const bool held = tw_layer_holds(self, &dated);
-            if (!held || stock_of(self, dated.tie) != stock) {
+            if (!held || tw_stocks_find(self, dated.tie) != stock) {
                 take_out(self, stock, place);
                 TW_CHECK(held ? tw_stocks_add(self, dated) : TW_OK);
             }

@@ -328,7 +328,7 @@ Test(layer, controls_sharpen_the_long_run_means_without_bias)
                               NULL,
                               "edges + nodematch('Sex')",
                               {-3, 0.5, 1, -0.5},
-                              {25, 40},
+                              {8, 40},
                               .sweeps = 6,
                               .by_degree = true});
     check_controls(
