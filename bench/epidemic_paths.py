@@ -1,10 +1,10 @@
-"""Times the commands for surveys, dynamic networks and epidemics on many kinds of input, the worst ratio first.
+"""Times the commands for surveys, dynamic networks and epidemics on many inputs, the worst ratio first.
 
 Times are processor seconds on one thread. The peers are EpiModel, with networkLite and tergmLite, and ergmx.
 Beside netest, both fit only the cross-sectional model, which is EpiModel's default and misses the targets
-when ties are short; tiewise also matches and checks the dynamic network. They simulate tiewise's coefficients.
-A peer is stopped at 6 times tiewise's time, or at --peer-limit if that is more.
-The name "small" or "large" keeps to those sizes.
+when ties are short; tiewise also matches and checks the dynamic network. Both simulate from tiewise's fit.
+A peer is stopped at 6 times tiewise's time, or at --peer-limit if that is more. There is no ratio where both
+take under 50 ms. The name "small" or "large" keeps to those sizes.
 """
 
 import json

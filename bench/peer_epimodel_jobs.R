@@ -10,13 +10,15 @@ as_formula <- function(text) as.formula(paste("~", if (nzchar(text)) text else "
 population <- function(folder) {
   nodes <- read.csv(file.path(folder, "nodes.csv"))
   people <- networkLite::networkLite(nrow(nodes))
-  for (name in setdiff(names(nodes), "id")) people <- set_vertex_attribute(people, name, nodes[[name]])
+  for (name in setdiff(names(nodes), "id")) {
+    people <- EpiModel::set_vertex_attribute(people, name, nodes[[name]])
+  }
   people
 }
 
 dissolution <- function(model) {
   terms <- paste0("offset(", strsplit(model$dissolution, " + ", fixed = TRUE)[[1]], ")", collapse = " + ")
-  dissolution_coefs(as_formula(terms), model$durations, d.rate = model$departure_rate)
+  EpiModel::dissolution_coefs(as_formula(terms), model$durations, d.rate = model$departure_rate)
 }
 
 # What netest returns, from tiewise's coefficients: its own fit may have been stopped.
@@ -27,7 +29,7 @@ given_fit <- function(model) {
   start <- simulate(
     formation,
     coef = cross_section, basis = population(model$folder), constraints = constraints, dynamic = FALSE,
-    control = control.simulate.formula(MCMC.burnin = 200 * model$targets[1])
+    control = ergm::control.simulate.formula(MCMC.burnin = 200 * model$targets[1])
   )
   structure(class = "netest", list(
     formation = formation, formula = formation, constraints = constraints, newnetwork = start,
@@ -40,25 +42,28 @@ given_fit <- function(model) {
 prepare_netest <- function(job) {
   model <- job$models[[1]]
   people <- population(model$folder)
+  constraints <- as_formula(model$constraints)
   function() {
-    netest(people, as_formula(model$formula), model$targets, dissolution(model), as_formula(model$constraints))
+    EpiModel::netest(people, as_formula(model$formula), model$targets, dissolution(model), constraints)
   }
 }
 
 prepare_netdx <- function(job) {
   fit <- given_fit(job$models[[1]])
-  function() netdx(fit, nsims = job$runs, nsteps = job$steps, verbose = FALSE)
+  function() EpiModel::netdx(fit, nsims = job$runs, nsteps = job$steps, verbose = FALSE)
 }
 
 prepare_netsim <- function(job) {
   fits <- lapply(job$models, given_fit)
-  control <- control.net(
+  control <- EpiModel::control.net(
     type = job$type, nsteps = job$steps, nsims = job$runs, resimulate.network = TRUE, tergmLite = TRUE,
     save.nwstats = FALSE, verbose = FALSE
   )
-  initial <- do.call(init.net, job$initial)
+  initial <- do.call(EpiModel::init.net, job$initial)
   function() {
-    for (parameters in job$scenarios) netsim(fits, do.call(param.net, parameters), initial, control)
+    for (parameters in job$scenarios) {
+      EpiModel::netsim(fits, do.call(EpiModel::param.net, parameters), initial, control)
+    }
   }
 }
 
@@ -76,8 +81,8 @@ seconds_of <- function(job) {
 }
 
 # The first fit of a session also loads and compiles code.
-invisible(suppressMessages(netest(
-  networkLite::networkLite(30), ~edges, 10, dissolution_coefs(~ offset(edges), 10)
+invisible(suppressMessages(EpiModel::netest(
+  networkLite::networkLite(30), ~edges, 10, EpiModel::dissolution_coefs(~ offset(edges), 10)
 )))
 jobs <- jsonlite::read_json(words[2], simplifyVector = TRUE, simplifyDataFrame = FALSE)
 for (number in seq_along(jobs)) {

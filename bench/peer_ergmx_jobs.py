@@ -21,12 +21,12 @@ Job = dict[str, Any]
 Call = Callable[[], object]
 
 
-def population(model: Job) -> Any:
+def population(model: Job) -> object:
     nodes = pandas.read_csv(Path(model["folder"]) / "nodes.csv").drop(columns="id")
     return igraph.Graph(len(nodes), vertex_attrs={name: list(nodes[name]) for name in nodes})
 
 
-def survey(job: Job) -> Any:
+def survey(job: Job) -> object:
     egos, alters = (pandas.read_csv(Path(job["folder"]) / f"{name}.csv") for name in ("egos", "alters"))
     return ergmx.EgoData(egos.rename(columns={"id": "ego"}), alters, ego_id="ego")
 

@@ -94,12 +94,22 @@ def test_a_dynamic_fit_hits_its_targets(run, formula, targets, duration, more):
 def test_targets_near_a_limit_are_reached_by_offers_that_follow_degrees(run):
     fit = run.json(*netest("edges + degree(1) + degrange(from=3)", "80,120,0", 6), "--out", "paired.json")
     assert fit["tables"]["effort"]["by_degree"] == [True, True]
-    formation = run.json("netdx", "paired.json", "--nsim", 2, "--nsteps", 600, "--seed", 2)["tables"]["formation"]
+    formation = run.json("netdx", "paired.json", "--nsim", 2, "--nsteps", 600, "--seed", 2)["tables"][
+        "formation"
+    ]
     assert formation["mean"] == pytest.approx([80, 120, 0], rel=0.03)
 
     rates = ["inf.prob=0.3", "a.rate=0.02", "ds.rate=0.02", "di.rate=0.02"]
     rates += [rate.replace("=", ".g2=") for rate in rates]
-    words = ["netsim", "paired.json", *(word for rate in rates for word in ("--param", rate)), "--nsim", 1, "--seed", 1]
+    words = [
+        "netsim",
+        "paired.json",
+        *(word for rate in rates for word in ("--param", rate)),
+        "--nsim",
+        1,
+        "--seed",
+        1,
+    ]
     whole = run.json(*words, "--init", "i.num=9", "--nsteps", 30)["tables"]["epidemic"]
     run(*words, "--init", "i.num=9", "--nsteps", 12, "--save-state", "paired")
     rest = run.json(*words, "--from-state", "paired", "--nsteps", 30)["tables"]["epidemic"]
