@@ -2,7 +2,8 @@
 
 Times are processor seconds on one thread: for tiewise the whole process, for a peer what follows the reading
 of the data. A peer is stopped at 6 times tiewise's time, and at least 0.3 s. Where RSiena checks a fit, its
-time includes the runs at the estimates, as tiewise's does.
+time includes the runs at the estimates, as tiewise's does. The peers run last, two at a time.
+--seeds N draws other panels. Naming jobs or panels runs only those.
 """
 
 import json
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -188,29 +190,30 @@ def main() -> None:
     cases = [name for name in CASES if name in options.names] or list(CASES)
     rsiena = Peer("RSiena", "peer_rsiena_paths.R", "RSiena", options)
     cusna = Peer("cusna", "peer_cusna_paths.py", "cusna, numpy, pandas", options)
-    rows = []
-    with tempfile.TemporaryDirectory() as folder:
+
+    def row(job: str, name: str, own: float, words: list[object]) -> tuple[bool, float, str]:
+        limit = min(max(STOP_AT * own, LEAST_LIMIT), options.peer_limit)
+        peers = [
+            time_peer(rsiena, words, limit),
+            time_peer(cusna, words, limit) if name in IN_CUSNA.get(job, []) else None,
+        ]
+        best = min(filter(None, peers), key=lambda peer: (peer.seconds, peer.stopped), default=None)
+        times = Timing(best.seconds / own, best.stopped) if best else None
+        quick = best is not None and max(own, best.seconds) < TOO_QUICK
+        cells = [job, name, Timing(own), *peers, "both under 50 ms" if quick else times]
+        line = "| " + " | ".join(str(cell or "") for cell in cells) + " |"
+        return quick or times is None, times.seconds if times else -own, line
+
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+        timed = []
         for name in cases:
             study = Study(options.tiewise, name, Path(folder) / name)
             write_panel(CASES[name][0], options.seeds, study.folder)
-            for job in (job for job in jobs if name in JOBS[job]):
-                own, words = time_job(job, study)
-                limit = min(max(STOP_AT * own, LEAST_LIMIT), options.peer_limit)
-                peers = [
-                    time_peer(rsiena, words, limit),
-                    time_peer(cusna, words, limit) if name in IN_CUSNA.get(job, []) else None,
-                ]
-                best = min(filter(None, peers), key=lambda peer: (peer.seconds, peer.stopped), default=None)
-                times = Timing(best.seconds / own, best.stopped) if best else None
-                quick = best is not None and max(own, best.seconds) < TOO_QUICK
-                cells = [job, name, Timing(own), *peers, "both under 50 ms" if quick else times]
-                line = "| " + " | ".join(str(cell or "") for cell in cells) + " |"
-                print(line, file=sys.stderr)
-                rows.append((quick or times is None, times.seconds if times else -own, line))
-    print(
-        "\n| Job | Panel | tiewise, s | RSiena, s | cusna, s | Times the faster |\n|---|---|--:|--:|--:|--:|"
-    )
-    print("\n".join(line for *_, line in sorted(rows)))
+            timed += [(job, name, *time_job(job, study)) for job in jobs if name in JOBS[job]]
+        rows = sorted(pool.map(lambda each: row(*each), timed))
+    print("\n| Job | Panel | tiewise, s | RSiena, s | cusna, s | Times the faster |")
+    print("|---|---|--:|--:|--:|--:|")
+    print("\n".join(line for *_, line in rows))
 
 
 if __name__ == "__main__":

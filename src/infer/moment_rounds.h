@@ -17,6 +17,9 @@ typedef struct {
     tw_arena rounds[2]; /* of the last runs that were kept, and of the newest */
     double *raw, *looseness;
     double *scales; /* how much a unit of each coefficient moved an event's log-probability, at first */
+    double *first_information;
+    /* The deviations' distance when it last fell by a good deal, and how far the search had gone by then. */
+    double best_distance, gone_at_best;
     bool *has_varied;
     bool was_complete;
     double last_distance;
@@ -58,6 +61,9 @@ tw_status tw_moment_blame_furthest(tw_moment_rounds *self, tw_cause cause);
 
 /* Gives up on signs that there is no one finite solution. */
 tw_status tw_moment_require_solution(tw_moment_rounds *self, bool checking);
+
+/* Gives up if the coefficients have gone far, and the deviations have not fallen for most of the way. */
+tw_status tw_moment_require_progress(tw_moment_rounds *self);
 
 /* Gives up if the standard errors have long shown no promise of firming up. */
 tw_status tw_moment_require_promise(tw_moment_rounds *self, double pooled, bool found);

@@ -48,6 +48,9 @@ double tw_system_distance(const tw_search_state *s, const double *vector);
 /* The root mean square change that a unit of a coefficient makes in the log-probability of an event. */
 double tw_coefficient_scale(const tw_search_state *s, size_t place);
 
+/* The mean square of that for a step, in the kind of event that it changes most. */
+double tw_largest_shift(const tw_search_state *s, const double *information, const double *step);
+
 /* Sets `step`, from the deviations. */
 void tw_plan_step(tw_search_state *s);
 

@@ -52,6 +52,8 @@ static tw_status open_solver(tw_arena *arena, tw_run_source *source, const tw_mo
         TW_CHECK(TW_NEW(arena, *vectors[k], size));
     }
     TW_CHECK(TW_NEW(arena, out->covariance, size * size));
+    TW_CHECK(TW_NEW(arena, self->first_information, size * size));
+    self->best_distance = INFINITY;
     TW_CHECK(TW_NEW(arena, self->has_varied, size));
     memcpy(s->coefficients, problem->start, size * sizeof(double));
     for (size_t k = 0; k < size; k++) {
@@ -99,6 +101,9 @@ static tw_status keep_round(tw_moment_rounds *self, const tw_runs *runs)
     TW_CHECK(tw_pool_runs(s, runs));
     tw_arena_free(&self->rounds[0]);
     tw_arena_adopt(&self->rounds[0], &self->rounds[1]);
+    if (out->runs.runs == 0) {
+        memcpy(self->first_information, s->whole.information, s->size * s->size * sizeof(double));
+    }
     out->runs = *runs;
     memcpy(out->estimates, s->coefficients, s->size * sizeof(double));
     self->last_distance = tw_system_distance(s, self->raw);
@@ -195,7 +200,7 @@ static tw_status search(tw_moment_rounds *self)
             continue;
         }
         TW_CHECK(tw_moment_require_solution(self, checking));
-        TW_CHECK(checking ? tw_moment_judge(self, &converged) : TW_OK);
+        TW_CHECK(checking ? tw_moment_judge(self, &converged) : tw_moment_require_progress(self));
         if (converged) {
             self->out->moments = s->parts;
             return TW_OK;

@@ -131,15 +131,14 @@ double tw_coefficient_scale(const tw_search_state *s, size_t place)
                : sqrt(s->whole.information[place * (s->size + 1)] / fmax(events, 1e-9));
 }
 
-/* The mean square of that for the step, in the kind of event that it changes most. */
-static double largest_shift(const tw_search_state *s)
+double tw_largest_shift(const tw_search_state *s, const double *information, const double *step)
 {
     double largest = 0;
     for (size_t kind = 0; kind < s->process->own; kind++) {
         double shift = 0;
         for (size_t a = 0; a < s->size; a++) {
             if (kind_of(s->process, a) == kind) {
-                shift += s->step[a] * tw_dot(s->size, s->whole.information + a * s->size, s->step);
+                shift += step[a] * tw_dot(s->size, information + a * s->size, step);
             }
         }
         largest = fmax(largest, shift / fmax(count_events(s, kind), 1e-9));
@@ -176,7 +175,7 @@ static bool try_step(tw_search_state *s, const double *normal, const double *gra
         s->cut_short |= is_rate && fabs(step) > widest;
         s->step[system->places[a]] = is_rate ? fmax(-widest, fmin(step, widest)) : step;
     }
-    return largest_shift(s) <= WIDEST_SHIFT * s->reach * s->reach;
+    return tw_largest_shift(s, s->whole.information, s->step) <= WIDEST_SHIFT * s->reach * s->reach;
 }
 
 void tw_plan_step(tw_search_state *s)
@@ -212,7 +211,7 @@ void tw_follow_step(tw_search_state *s, double looseness)
     /* A standard error drifts by up to about three times the change in the events' log-probabilities. The
      * pool loses weight as far as that drift matches its noise. */
     const double noise = fmax(1.8 * (double)size / s->weight, pow(fmin(looseness, MOST_DRIFT), 2));
-    const double weight = s->weight / (1 + 9 * largest_shift(s) / noise);
+    const double weight = s->weight / (1 + 9 * tw_largest_shift(s, s->whole.information, s->step) / noise);
     for (size_t cell = 0; cell < parts * 4 * size * size; cell++) {
         s->products[cell] *= weight / s->weight;
     }

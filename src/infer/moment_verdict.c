@@ -79,6 +79,26 @@ tw_status tw_moment_judge(tw_moment_rounds *self, bool *converged)
                : tw_moment_blame_furthest(self, TW_OUT_OF_ROUNDS);
 }
 
+/* The way gone is the root mean square change in an event's log-probability, as the first round saw events.
+ * Further out, choices have become certain, and larger coefficients change nothing. */
+tw_status tw_moment_require_progress(tw_moment_rounds *self)
+{
+    enum { FAR = 20, TIMES_AS_FAR = 8 };
+    const tw_search_state *s = &self->s;
+    double *way = s->vectors[0];
+    for (size_t k = 0; k < s->size; k++) {
+        way[k] = s->coefficients[k] - s->problem->start[k];
+    }
+    const double gone = sqrt(tw_largest_shift(s, self->first_information, way));
+    if (self->last_distance < 0.7 * self->best_distance) {
+        self->best_distance = self->last_distance;
+        self->gone_at_best = gone;
+    }
+    return gone > FAR && gone > TIMES_AS_FAR * fmax(self->gone_at_best, 1)
+               ? tw_moment_blame_furthest(self, TW_OUT_OF_ROUNDS)
+               : TW_OK;
+}
+
 /* A coefficient that drifts off along a flat derivative would use up all the runs. So stop once a full pool
  * of them has been made, during which the standard errors never promised to firm up on a full pool. */
 tw_status tw_moment_require_promise(tw_moment_rounds *self, double pooled, bool found)
