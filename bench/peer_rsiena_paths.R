@@ -12,7 +12,9 @@ models <- lapply(folders, rsiena_model, arguments[-(1:6)])
 model <- if (nzchar(arguments[4])) with_coefficients(models[[1]], arguments[4], arguments[5]) else models[[1]]
 
 # What a check needs of a fit: runs at its estimates.
-last_phase <- function(model, ...) run_rsiena(model, seed = seed, nsub = 0, n3 = runs, ...)
+last_phase <- function(model, ...) {
+  run_rsiena(model, seed = seed, nsub = 0, n3 = runs, ...) # nolint: object_usage_linter.
+}
 
 jobs <- list(
   stats = function() lapply(models, function(one) RSiena:::getTargets(one$data, one$effects)),

@@ -118,7 +118,8 @@ run_rsiena <- function(model, ..., keep_runs = FALSE) {
   capture.output({
     algorithm <- RSiena::sienaAlgorithmCreate(projname = NULL, silent = TRUE, ...)
     fit <- RSiena::siena07(
-      algorithm, data = model$data, effects = model$effects, batch = TRUE, silent = TRUE, returnDeps = keep_runs
+      algorithm, data = model$data, effects = model$effects, batch = TRUE, silent = TRUE,
+      returnDeps = keep_runs
     )
   })
   fit

@@ -136,6 +136,8 @@ TW_INLINE void tw_mover_set_rank(tw_mover *mover, tw_node i, float rank)
 /* Removes the ties that are also in `unwanted`. */
 void tw_mover_blank(tw_mover *mover, const tw_net *unwanted);
 
+tw_chooser tw_chooser_for(tw_node alters);
+
 /* Follows any change to the effects or coefficients of a network's choices. */
 void tw_plan_calls(const tw_walker *walker, tw_mover *mover);
 
