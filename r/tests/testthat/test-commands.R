@@ -9,8 +9,8 @@ test_that("every command is a function with its options", {
 })
 
 test_that("a fit is saved as the very file that the program writes", {
-  fit <- tiewise::ergm(faux.mesa.high ~ edges + gwesp(0.5, fixed = TRUE), seed = 1)
-  theirs <- by_program("ergm", "faux.mesa.high", "edges + gwesp(0.5, fixed = TRUE)", "--seed", 1)
+  fit <- tiewise::ergm(faux.mesa.high ~ edges + gwesp(0.1, fixed = TRUE), seed = 1)
+  theirs <- by_program("ergm", "faux.mesa.high", "edges + gwesp(0.1, fixed = TRUE)", "--seed", 1)
   save_result(fit, file <- tempfile())
   expect_identical(bytes_of(file), bytes_of(attr(theirs, "file")))
   expect_identical(format(fit), format(theirs))
