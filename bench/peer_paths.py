@@ -129,9 +129,12 @@ def main() -> None:
             ergmx.gof(*subject, nsim=count, seed=1, burnin=0, interval=1, n_chains=1)
 
         patience = max(7 * limit / draws, 0.2)
-        fewer, more = (within(patience, partial(run, count), fit) for count in (2, 6))
+        fewer = within(patience, partial(run, 2), fit)
+        more = within(patience, partial(run, 6), fit) if fewer >= 0 else fewer
         seconds = simulate(formula, draws, limit)
-        return seconds + draws * max(more - fewer, 0) / 4 if min(fewer, more) >= 0 else -max(seconds, limit)
+        if math.isnan(more):
+            return more
+        return seconds + draws * max(more - fewer, 0) / 4 if more >= 0 else -max(seconds, limit)
 
     def with_fit(work: Callable[[], object], limit: float) -> float:
         return within(limit, work, fitted) if len(study.nodes) <= MOST_FITTED_NODES else math.nan

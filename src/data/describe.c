@@ -2,8 +2,10 @@
 
 #include <math.h>
 
+#include "base/index.h"
 #include "base/text.h"
 #include "data/ties.h"
+#include "table/cells.h"
 
 static double share(double part, double whole)
 {
@@ -116,24 +118,32 @@ static const tw_heading summaries[] = {
 
 static tw_status summarise(const tw_column *column, size_t nodes, const tw_column *cells, size_t row)
 {
+    tw_status status = TW_OK;
     tw_arena scratch = {0};
-    tw_levels levels = {0};
-    const tw_status status = tw_column_levels(&scratch, column, nodes, &levels);
-    if (status == TW_OK) {
-        const bool numeric = column->type != TW_TEXT && levels.count > 0;
-        double blanks = 0;
-        double sum = 0;
-        for (size_t i = 0; i < nodes; i++) {
-            blanks += levels.codes[i] < 0;
-            sum += numeric && levels.codes[i] >= 0 ? column->numbers[i] : 0;
+    tw_index distinct = {.arena = &scratch};
+    double blanks = 0;
+    double sum = 0;
+    double lowest = NAN;
+    double highest = NAN;
+    for (size_t i = 0; i < nodes; i++) {
+        if (tw_cell_is_missing(column, i)) {
+            blanks++;
+            continue;
         }
-        const double values[] = {(double)levels.count, blanks, numeric ? levels.values[0] : NAN,
-                                 numeric ? sum / ((double)nodes - blanks) : NAN,
-                                 numeric ? levels.values[levels.count - 1] : NAN};
-        for (size_t c = 0; c < TW_COUNT(values); c++) {
-            cells[c].numbers[row] = values[c];
-        }
+        double room = 0;
+        size_t number = 0;
+        const tw_cell_key key = tw_key_of_cell(column, i, &room);
+        TW_TRY(tw_index_add(&distinct, key.bytes, key.length, &number));
+        const double value = column->type != TW_TEXT ? column->numbers[i] : NAN;
+        sum += value;
+        lowest = lowest <= value ? lowest : value;
+        highest = highest >= value ? highest : value;
     }
+    const double values[] = {(double)distinct.count, blanks, lowest, sum / ((double)nodes - blanks), highest};
+    for (size_t c = 0; c < TW_COUNT(values); c++) {
+        cells[c].numbers[row] = values[c];
+    }
+done:
     tw_arena_free(&scratch);
     return status;
 }

@@ -10,6 +10,8 @@
 #include "ergm/sampler.h"
 #include "ergm/strands.h"
 
+enum { CELLS_A_STRETCH = 16 };
+
 static const double MOST_CELLS = 5e6;
 
 /* Beyond this, rounding would blur the shortest dyads. */
@@ -31,6 +33,8 @@ typedef struct {
     cell *cells;
     double *starts; /* of each cell on the line, and the end of the last */
     size_t count, cell_capacity, start_capacity;
+    uint32_t *guide; /* for each of some equal stretches of the line, a cell that starts before it */
+    double stretches_a_unit;
 } line;
 
 typedef struct {
@@ -72,8 +76,8 @@ static tw_status add_cell(tw_arena *arena, line *self, cell own, const double *c
         return TW_OK;
     }
     tw_model_change(self->model, NULL, one.from, one.to, &(tw_toggle){0}, gain);
-    const double hazard =
-        log1p(exp(fmin(tw_log_odds(self->model->count, coefficients, gain), CERTAIN_HAZARD)));
+    const double log_odds = tw_log_odds(self->model->count, coefficients, gain);
+    const double hazard = log_odds < CERTAIN_HAZARD ? log1p(exp(log_odds)) : CERTAIN_HAZARD;
     TW_CHECK(TW_RESERVE(arena, self->cells, self->cell_capacity, self->count + 1));
     TW_CHECK(TW_RESERVE(arena, self->starts, self->start_capacity, self->count + 2));
     self->cells[self->count] = own;
@@ -116,12 +120,28 @@ static tw_status lay_out(sampler *self, line *own, const double *coefficients, d
     return TW_OK;
 }
 
+static tw_status add_guide(tw_arena *arena, line *self)
+{
+    const size_t stretches = self->count / CELLS_A_STRETCH + 1;
+    TW_CHECK(TW_NEW(arena, self->guide, stretches + 1));
+    self->stretches_a_unit = (double)stretches / fmax(self->starts[self->count], 1);
+    for (size_t stretch = 1, place = 0; stretch <= stretches; stretch++) {
+        while (place + 1 < self->count &&
+               self->starts[place + 1] * self->stretches_a_unit < (double)stretch) {
+            place++;
+        }
+        self->guide[stretch] = (uint32_t)place;
+    }
+    return TW_OK;
+}
+
 static tw_status add_strand(sampler *self, const tw_strand *strand, const tw_joint_part *part,
                             const double *coefficients, double *gain)
 {
     line *own = &self->lines[self->line_count++];
     *own = (line){.model = strand->model, .part = part};
     TW_CHECK(lay_out(self, own, coefficients, gain));
+    TW_CHECK(add_guide(&self->arena, own));
     self->length += own->starts[own->count];
     const tw_ties ties = own->model->view.ties;
     for (size_t t = 0; t < ties.count; t++) {
@@ -158,9 +178,12 @@ static tw_status add_lines(sampler *self, const tw_model *model, const double *c
     return tw_model_statistics(model, self->held, self->run, self->held_statistics);
 }
 
-/* The cell that a point lies in, from `first` on. It is seldom far, so the steps start short. */
+/* The cell that a point lies in, from `first` on. It is seldom far from the guide's, so the steps start
+ * short. */
 static size_t find_cell(const line *self, size_t first, double point)
 {
+    const size_t guided = self->guide[(size_t)(point * self->stretches_a_unit)];
+    first = guided > first ? guided : first;
     size_t step = 1;
     for (; first + step < self->count && self->starts[first + step] <= point; step *= 2) {
         first += step;

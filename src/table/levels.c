@@ -6,7 +6,7 @@
 #include "base/index.h"
 #include "base/text.h"
 #include "table/blank_level.h"
-#include "table/table.h"
+#include "table/cells.h"
 
 typedef struct {
     const char *text; /* NULL for a number */
@@ -60,9 +60,9 @@ static tw_status find_distinct(tw_index *seen, const tw_column *column, size_t r
         if (!tw_cell_is_missing(column, row)) {
             size_t place = seen->count;
             const cell own = {text ? column->texts[row] : NULL, text ? 0 : column->numbers[row], place};
-            const double number = own.number + 0.0; /* so that -0 is 0 */
-            TW_CHECK(text ? tw_index_add(seen, own.text, strlen(own.text), &place)
-                          : tw_index_add(seen, &number, sizeof number, &place));
+            double room = 0;
+            const tw_cell_key key = tw_key_of_cell(column, row, &room);
+            TW_CHECK(tw_index_add(seen, key.bytes, key.length, &place));
             cells[own.place] = own;
             codes[row] = (int)place;
         }
