@@ -1,4 +1,5 @@
-# Times R's ergm, ergm.multi, tergm and texreg on the jobs of paths.py. It takes and prints what peer_paths.py does.
+# Times R's ergm, ergm.multi, tergm and texreg on the jobs of paths.py.
+# It takes and prints what peer_paths.py does.
 suppressMessages(library(tergm))
 arguments <- commandArgs(trailingOnly = TRUE)
 limits <- strsplit(arguments[-(1:11)], "=")
@@ -10,10 +11,13 @@ seconds_of <- function(work) {
   sum(system.time(suppressWarnings(suppressMessages(work())), gcFirst = FALSE)[c("user.self", "sys.self")])
 }
 
-# In a child, which can be stopped. Negated if it is, and NaN if it fails. A quick job gets a second try, since
-# the first pays for copying pages.
+# In a child, which can be stopped. Negated if it is, and NaN if it fails. A quick job gets a second try,
+# since the first pays for copying pages.
 within <- function(limit, work) {
-  child <- parallel::mcparallel(if ((first <- seconds_of(work)) < 0.07) min(first, seconds_of(work)) else first)
+  child <- parallel::mcparallel({
+    first <- seconds_of(work)
+    if (first < 0.07) min(first, seconds_of(work)) else first
+  })
   while (is.null(found <- parallel::mccollect(child, wait = FALSE, timeout = 0.03))) {
     if (scan(file.path("/proc", child$pid, "schedstat"), n = 1, quiet = TRUE) / 1e9 > limit + 0.1) {
       tools::pskill(child$pid, tools::SIGKILL)
@@ -70,8 +74,9 @@ simulate_seconds <- function(model, count) (count + 4) * draw_seconds(model)
 
 gof_seconds <- function(model, limit) {
   run <- function(count) {
-    control <- control.gof.formula(nsim = count, MCMC.burnin = 0, MCMC.interval = 1)
-    within(max(7 * limit / draws, 0.3), function() gof(get(model), coef = coefficients[[model]], control = control))
+    control <- ergm::control.gof.formula(nsim = count, MCMC.burnin = 0, MCMC.interval = 1)
+    work <- function() ergm::gof(get(model), coef = coefficients[[model]], control = control)
+    within(max(7 * limit / draws, 0.3), work)
   }
   fewer <- run(2)
   more <- if (isTRUE(fewer >= 0)) run(6) else fewer
@@ -80,7 +85,8 @@ gof_seconds <- function(model, limit) {
 }
 
 chances <- function() predict(whole, coefficients$whole)
-pseudo <- function() ergm(whole, estimate = "MPLE", eval.loglik = FALSE)
+alone <- sub("^N\\(~", "(", arguments[5])
+pseudo <- function() ergm::ergm(whole, estimate = "MPLE", eval.loglik = FALSE)
 sex <- function(ends) network::get.vertex.attribute(study$net, "sex")[ends]
 plain_jobs <- list(
   describe = function() lapply(study$graphs, summary, print.adj = FALSE),
@@ -93,7 +99,7 @@ plain_jobs <- list(
   "predict-top" = function() order(-chances()$p)[1:100],
   "test-score" = function() ergm(larger),
   select = function() anova(ergm(plain), ergm(larger)),
-  each = function() lapply(study$graphs, function(net) ergm(on_network(sub("^N\\(~", "(", arguments[5]), net))),
+  each = function() lapply(study$graphs, function(net) ergm(on_network(alone, net))),
   batch = function() replicate(as.integer(arguments[11]), pseudo())
 )
 jobs <- c(lapply(plain_jobs, function(work) function(limit) within(limit, work)), list(
