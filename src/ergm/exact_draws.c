@@ -212,7 +212,7 @@ static tw_status cross_cell(drawer *self, const line *along, size_t place, doubl
     const size_t before = self->ties.count;
     tw_tie last = {0};
     double at = fmin((*point - along->starts[place]) * density, pairs - 1);
-    for (; at < pairs; at = (double)((int64_t)at + 1) + jump(self) * density) {
+    while (at < pairs) {
         const tw_node i = classes->members[classes->starts[own.senders] + (int64_t)at / width];
         const tw_node j = classes->members[classes->starts[own.receivers] + (int64_t)at % width];
         const tw_tie tie = model->view.frame.directed || i < j ? (tw_tie){i, j} : (tw_tie){j, i};
@@ -221,6 +221,7 @@ static tw_status cross_cell(drawer *self, const line *along, size_t place, doubl
             self->ties.items[self->ties.count++] = place_in_whole(along, tie);
             last = tie;
         }
+        at = (double)((int64_t)at + 1) + jump(self) * density;
     }
     *point = along->starts[place + 1] + (at - pairs) / density;
     const double ties = (double)(self->ties.count - before);
