@@ -2,7 +2,6 @@
 # processor seconds on a line. A job that passes its limit is stopped, and its seconds get a minus sign.
 suppressMessages(library(EpiModel))
 words <- commandArgs(trailingOnly = TRUE)
-options(try.outFile = nullfile())
 set.seed(as.integer(words[1]))
 
 as_formula <- function(text) as.formula(paste("~", if (nzchar(text)) text else "."), env = globalenv())
@@ -67,23 +66,38 @@ prepare_netsim <- function(job) {
   }
 }
 
+user_seconds <- function(process) {
+  as.numeric(strsplit(readLines(sprintf("/proc/%d/stat", process)), " ")[[1]][14]) / 100
+}
+
+# In a process of its own, since ergm catches the error that R's own time limit raises.
 seconds_of <- function(job) {
   call <- suppressMessages(get(paste0("prepare_", job$command))(job))
-  start <- proc.time()
-  setTimeLimit(cpu = job$limit, transient = TRUE)
-  failure <- try(suppressWarnings(suppressMessages(call())), silent = TRUE)
-  setTimeLimit()
-  seconds <- sum((proc.time() - start)[c("user.self", "sys.self")])
-  if (!inherits(failure, "try-error")) return(seconds)
-  if (seconds >= 0.95 * job$limit) return(-seconds)
-  message("EpiModel failed on ", job$label, ": ", failure)
+  child <- parallel::mcparallel(mc.set.seed = FALSE, silent = TRUE, {
+    system.time(suppressWarnings(suppressMessages(call())), gcFirst = FALSE)[["user.self"]]
+  })
+  while (is.null(done <- parallel::mccollect(child, wait = FALSE, timeout = 0.02))) {
+    if (user_seconds(child$pid) > job$limit) {
+      tools::pskill(child$pid, tools::SIGKILL)
+      suppressWarnings(parallel::mccollect(child))
+      return(-job$limit)
+    }
+  }
+  if (is.numeric(done[[1]])) return(done[[1]])
+  message("EpiModel failed on ", job$label, ": ", done[[1]])
   NaN
 }
 
-# The first fit of a session also loads and compiles code.
-invisible(suppressMessages(EpiModel::netest(
-  networkLite::networkLite(30), ~edges, 10, EpiModel::dissolution_coefs(~ offset(edges), 10)
-)))
+# The first calls of a session also load and compile code.
+invisible(suppressMessages({
+  first <- netest(
+    networkLite::networkLite(50), ~ edges + concurrent, c(20, 10), dissolution_coefs(~ offset(edges), 10)
+  )
+  netdx(first, nsteps = 20, verbose = FALSE)
+  netsim(first, param.net(inf.prob = 0.5), init.net(i.num = 5), control.net(
+    type = "SI", nsteps = 3, resimulate.network = TRUE, tergmLite = TRUE, verbose = FALSE
+  ))
+}))
 jobs <- jsonlite::read_json(words[2], simplifyVector = TRUE, simplifyDataFrame = FALSE)
 for (number in seq_along(jobs)) {
   if (jobs[[number]]$command %in% c("netest", "netdx", "netsim")) {
