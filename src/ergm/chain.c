@@ -6,7 +6,6 @@
 
 #include "base/algebra.h"
 #include "base/memory.h"
-#include "ergm/dyads.h"
 
 enum { TUNING_TIES = 128, TUNING_PASSES = 8, FEWEST_SLOTS = 10 };
 
@@ -186,35 +185,13 @@ static double find_intercept(const tw_chain *chain)
     return sum > 0 ? log((ties + 1) / sum) - largest : 0;
 }
 
-static void weigh_kinds(tw_chain *chain)
+/* From the kinds' chances, which need not add up to 1. */
+static void build_picks(tw_chain *chain)
 {
     const tw_pairs *pairs = &chain->plan->pairs;
-    double ties = 0;
-    double dyads = 0;
-    for (size_t kind = 0; kind < pairs->kind_count; kind++) {
-        chain->odds[kind].log_odds =
-            pairs->kinds[kind].held
-                ? -INFINITY
-                : tw_log_odds(pairs->stride, chain->coefficients, pairs->gains + kind * pairs->stride);
-    }
-    const double intercept =
-        tw_constraints_keep_ties(chain->plan->model->constraints) ? find_intercept(chain) : 0;
-    for (size_t kind = 0; kind < pairs->kind_count; kind++) {
-        const double log_odds = chain->odds[kind].log_odds + intercept;
-        /* The probability, not the odds: a dyad that is nearly always tied needs few proposals. */
-        chain->odds[kind].chance = log_odds > -INFINITY ? tw_logistic(fmax(log_odds, -300)) : 0;
-        chain->odds[kind].chance *= chain->by_openings ? open_share(chain, kind) : 1;
-        ties += chain->odds[kind].chance * pairs->kinds[kind].dyads;
-        dyads += pairs->kinds[kind].dyads;
-    }
-    /* A uniform share keeps every dyad within reach; more so where a kind's odds are only typical. */
-    const double uniform = ties > 0 ? (pairs->exact ? 0.005 : 0.1) * ties / dyads : 1;
     double total = 0;
     for (size_t kind = 0; kind < pairs->kind_count; kind++) {
-        tw_kind_odds *odds = &chain->odds[kind];
-        odds->chance +=
-            (pairs->exact || pairs->kinds[kind].held) && odds->log_odds == -INFINITY ? 0 : uniform;
-        chain->weights[kind] = odds->chance * pairs->kinds[kind].dyads;
+        chain->weights[kind] = chain->odds[kind].chance * pairs->kinds[kind].dyads;
         total += chain->weights[kind];
     }
     chain->frozen = total == 0;
@@ -228,6 +205,35 @@ static void weigh_kinds(tw_chain *chain)
     if (chain->partners != NULL) {
         tw_partners_weigh(chain->partners, chain->odds);
     }
+}
+
+static void weigh_kinds(tw_chain *chain)
+{
+    const tw_pairs *pairs = &chain->plan->pairs;
+    double ties = 0;
+    double dyads = 0;
+    for (size_t kind = 0; kind < pairs->kind_count; kind++) {
+        chain->odds[kind].log_odds =
+            pairs->kinds[kind].held ? -INFINITY : tw_pairs_log_odds(pairs, kind, chain->coefficients);
+    }
+    const double intercept =
+        tw_constraints_keep_ties(chain->plan->model->constraints) ? find_intercept(chain) : 0;
+    for (size_t kind = 0; kind < pairs->kind_count; kind++) {
+        const double log_odds = chain->odds[kind].log_odds + intercept;
+        /* The probability, not the odds: a dyad that is nearly always tied needs few proposals. */
+        chain->odds[kind].chance = log_odds > -INFINITY ? tw_logistic(fmax(log_odds, -300)) : 0;
+        chain->odds[kind].chance *= chain->by_openings ? open_share(chain, kind) : 1;
+        ties += chain->odds[kind].chance * pairs->kinds[kind].dyads;
+        dyads += pairs->kinds[kind].dyads;
+    }
+    /* A uniform share keeps every dyad within reach; more so where a kind's odds are only typical. */
+    const double uniform = ties > 0 ? (pairs->exact ? 0.005 : 0.1) * ties / dyads : 1;
+    for (size_t kind = 0; kind < pairs->kind_count; kind++) {
+        tw_kind_odds *odds = &chain->odds[kind];
+        odds->chance +=
+            (pairs->exact || pairs->kinds[kind].held) && odds->log_odds == -INFINITY ? 0 : uniform;
+    }
+    build_picks(chain);
 }
 
 tw_status tw_chain_aim(tw_chain *chain, const double *coefficients)
@@ -267,6 +273,33 @@ static void reshare(double *shares, unsigned channels, size_t count, double chan
     }
 }
 
+static void set_thresholds(tw_chain *chain)
+{
+    double sum = 0;
+    for (int c = 0; c < TW_CHANNELS; c++) {
+        sum += chain->shares[c];
+        chain->thresholds[c] = (uint32_t)(sum * 0x1p31);
+    }
+}
+
+tw_status tw_chain_tune_as(tw_chain *chain, const tw_tuning *tuning, const tw_kind_odds *odds)
+{
+    if (tuning->by_openings && !chain->by_openings) {
+        TW_CHECK(tw_openings_fill(&chain->arena, &chain->openings, &chain->plan->pairs.ends, &chain->limits,
+                                  chain->net));
+    }
+    chain->by_openings = tuning->by_openings != 0;
+    if (chain->partners != NULL) {
+        chain->trails = tuning->trails;
+        chain->reversals = tuning->reversals;
+    }
+    memcpy(chain->odds, odds, chain->plan->pairs.kind_count * sizeof *odds);
+    build_picks(chain);
+    memcpy(chain->shares, tuning->shares, sizeof chain->shares);
+    set_thresholds(chain);
+    return seat_in(chain, (size_t)tuning->slot_count);
+}
+
 tw_status tw_chain_retune(tw_chain *chain)
 {
     const bool had_openings = chain->by_openings;
@@ -289,12 +322,10 @@ tw_status tw_chain_retune(tw_chain *chain)
     }
     const bool rewires = tw_chain_rewires(chain);
     const double scale = 1 + (rewires ? chain->shares[TW_BY_ODDS] : 0);
-    double sum = 0;
     for (int c = 0; c < TW_CHANNELS; c++) {
         /* A pivot has few two-paths of its own, so it does better with twice the share by odds. */
         chain->shares[c] *= (rewires && c == TW_BY_ODDS ? 2 : 1) / scale;
-        sum += chain->shares[c];
-        chain->thresholds[c] = (uint32_t)(sum * 0x1p31);
     }
+    set_thresholds(chain);
     return tw_chain_seat(chain);
 }

@@ -117,7 +117,17 @@ tw_status tw_chain_aim(tw_chain *chain, const double *coefficients);
 
 /* Fits the ring and the channels' shares to the present network. */
 tw_status tw_chain_retune(tw_chain *chain);
-/* The part of that which sets `limits` and the openings. */
+/* What that chooses, but for the `chance` of each kind. */
+typedef struct {
+    int64_t slot_count, by_openings;
+    double shares[TW_CHANNELS];
+    double trails, reversals;
+} tw_tuning;
+
+/* Gives a chain that has been aimed another's tuning. Tuning it to its own network would bias the draws that
+ * follow, and over hundreds of groups that adds up. */
+tw_status tw_chain_tune_as(tw_chain *chain, const tw_tuning *tuning, const tw_kind_odds *odds);
+/* The part of retuning which sets `limits` and the openings. */
 tw_status tw_chain_set_limits(tw_chain *chain);
 /* Seats the ties afresh in the same ring, after moves that changed only the network. */
 tw_status tw_chain_reseat(tw_chain *chain);

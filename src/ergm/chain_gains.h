@@ -5,7 +5,12 @@
 #include "base/odds.h"
 #include "ergm/chain.h"
 
-typedef double quad __attribute__((vector_size(TW_QUAD * sizeof(double))));
+TW_INLINE void add_quads(const double *gains, size_t stride, double times, double *totals)
+{
+    for (size_t k = 0; k < stride; k += TW_QUAD) {
+        *(tw_quad *)(totals + k) += times * *(const tw_quad *)(gains + k);
+    }
+}
 
 TW_INLINE tw_side sender_side(int shape)
 {
@@ -127,7 +132,7 @@ TW_INLINE double dependent_log_odds(tw_chain *chain, tw_tie dyad, int present)
 TW_INLINE void start_move(tw_chain *chain)
 {
     for (size_t k = 0; k < chain->plan->pairs.stride; k += TW_QUAD) {
-        *(quad *)(chain->pair_move + k) = *(quad *)(chain->dependent_move + k) = (quad){0};
+        *(tw_quad *)(chain->pair_move + k) = *(tw_quad *)(chain->dependent_move + k) = (tw_quad){0};
     }
 }
 
@@ -137,13 +142,11 @@ TW_INLINE double weigh_toggle(tw_chain *chain, tw_tie dyad, int present, bool di
     const tw_plan *plan = chain->plan;
     const tw_pairs *pairs = &plan->pairs;
     const double sign = present ? -1 : 1;
-    const double *pair_gains = pairs->gains + tw_pairs_kind(pairs, dyad.from, dyad.to) * pairs->stride;
     if (TW_RARELY(!pairs->exact)) {
-        pair_gains = chain->pair_gains;
         tw_pairs_gains(pairs, dyad.from, dyad.to, chain->pair_gains);
-    }
-    for (size_t k = 0; k < pairs->stride; k += TW_QUAD) {
-        *(quad *)(chain->pair_move + k) += sign * *(const quad *)(pair_gains + k);
+        add_quads(chain->pair_gains, pairs->stride, sign, chain->pair_move);
+    } else {
+        tw_pairs_add_kind(pairs, tw_pairs_kind(pairs, dyad.from, dyad.to), sign, chain->pair_move);
     }
     const double chance = find_partners(chain, chain->shares, dyad, directed);
     dependent_log_odds(chain, dyad, present);
@@ -156,9 +159,9 @@ TW_INLINE double weigh_toggle(tw_chain *chain, tw_tie dyad, int present, bool di
 
 TW_INLINE double move_log_odds(const tw_chain *chain)
 {
-    quad sums = {0};
+    tw_quad sums = {0};
     for (size_t k = 0; k < chain->plan->pairs.stride; k += TW_QUAD) {
-        sums += *(const quad *)(chain->pair_finite + k) * *(const quad *)(chain->pair_move + k);
+        sums += *(const tw_quad *)(chain->pair_finite + k) * *(const tw_quad *)(chain->pair_move + k);
     }
     double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     for (size_t k = 0; k < chain->plan->dependent.count; k++) {
@@ -170,9 +173,7 @@ TW_INLINE double move_log_odds(const tw_chain *chain)
 
 TW_INLINE void count_move(tw_chain *chain)
 {
-    for (size_t k = 0; k < chain->plan->pairs.stride; k += TW_QUAD) {
-        *(quad *)(chain->pair_totals + k) += *(const quad *)(chain->pair_move + k);
-    }
+    add_quads(chain->pair_move, chain->plan->pairs.stride, 1, chain->pair_totals);
     for (size_t k = 0; k < chain->plan->dependent.count; k++) {
         chain->dependent_totals[k] += chain->dependent_move[k];
         TW_KEEP_SCALAR;

@@ -9,7 +9,7 @@ enum { BLOCK = TW_MOST_STEPS, STAGE = 6 };
 /* Constants, for which the step is compiled apart. */
 typedef struct {
     bool directed;
-    bool general; /* the chain may have limits, or a large network */
+    bool general; /* the chain may have limits, many statistics, or a large network */
     bool moving;  /* the number of ties is kept */
 } form;
 
@@ -186,11 +186,18 @@ void tw_chain_chances(tw_chain *chain, tw_tie tie, double chances[TW_CHANNELS])
         chance_by_odds(chain, tw_pairs_kind(&chain->plan->pairs, tie.from, tie.to), tie, true, true);
 }
 
-TW_INLINE void count_change(tw_chain *chain, const double *pair_gains, size_t stride, double sign)
+TW_INLINE void count_change(tw_chain *chain, tw_tie dyad, size_t kind, double sign, form is)
 {
     const tw_plan *plan = chain->plan;
-    for (size_t k = 0; k < stride; k += TW_QUAD) {
-        *(quad *)(chain->pair_totals + k) += sign * *(const quad *)(pair_gains + k);
+    const tw_pairs *pairs = &plan->pairs;
+    if (is.general && TW_RARELY(pairs->wide != NULL)) {
+        tw_pairs_count(pairs, dyad, chain->pair_gains, sign, chain->pair_totals);
+    } else if (TW_RARELY(!pairs->exact)) {
+        add_quads(chain->pair_gains, pairs->stride, sign, chain->pair_totals);
+    } else if (is.general) {
+        tw_pairs_add_kind(pairs, kind, sign, chain->pair_totals);
+    } else {
+        add_quads(pairs->gains + kind * pairs->stride, pairs->stride, sign, chain->pair_totals);
     }
     double *totals = chain->dependent_totals;
     for (size_t k = 0; k < plan->dependent.count; k++) {
@@ -208,15 +215,12 @@ TW_INLINE bool accepts(tw_chain *chain, tw_tie dyad, int present, double uniform
     if (is.general && TW_RARELY(pairs->kinds[kind].held)) {
         return false;
     }
-    const double *pair_gains = pairs->gains + kind * pairs->stride;
     double log_odds = chain->odds[kind].log_odds;
     if (is.general && TW_RARELY(pairs->wide != NULL)) {
-        pair_gains = NULL;
         log_odds = tw_pairs_weigh(pairs, chain->coefficients, dyad, chain->pair_gains);
     } else if (TW_RARELY(!pairs->exact)) {
-        pair_gains = chain->pair_gains;
         tw_pairs_gains(pairs, dyad.from, dyad.to, chain->pair_gains);
-        log_odds = tw_log_odds(pairs->stride, chain->coefficients, pair_gains);
+        log_odds = tw_log_odds(pairs->stride, chain->coefficients, chain->pair_gains);
     }
     const double empty_slots = (double)(chain->room - others);
     const double by_odds =
@@ -228,11 +232,7 @@ TW_INLINE bool accepts(tw_chain *chain, tw_tie dyad, int present, double uniform
                 : !tw_odds_exceed(log_odds, hastings * uniform, 1)) {
         return false;
     }
-    const bool wide = is.general && TW_RARELY(pair_gains == NULL);
-    if (wide) {
-        tw_pairs_count(pairs, dyad, chain->pair_gains, present ? -1 : 1, chain->pair_totals);
-    }
-    count_change(chain, pair_gains, wide ? 0 : pairs->stride, present ? -1 : 1);
+    count_change(chain, dyad, kind, present ? -1 : 1, is);
     return true;
 }
 
@@ -370,7 +370,7 @@ static tw_status run_block(tw_chain *chain, size_t steps)
         return chain->net->frame.directed ? move_directed(chain, steps) : move_undirected(chain, steps);
     }
     const bool general = chain->limited || chain->plan->large || chain->plan->recalled_net != NULL ||
-                         chain->plan->pairs.wide != NULL;
+                         chain->plan->pairs.wide != NULL || chain->plan->pairs.places != NULL;
     if (chain->net->frame.directed) {
         return general ? run_general_directed(chain, steps) : run_directed(chain, steps);
     }

@@ -20,6 +20,7 @@ struct tw_dyad_walk {
     tw_toggle toggle;
     double *gain;
     tw_dyad_visitor visit;
+    tw_sender_visitor visit_row; /* may be NULL */
     void *context;
     tw_node *near_to; /* for each node, the last sender that it was near to, plus 1 */
     tw_node *listed;  /* receivers to visit */
@@ -67,6 +68,14 @@ static tw_status visit_group(walk *self, tw_tie dyad, double count)
     return visit_each(self, dyad.from, &dyad.to, 1, count);
 }
 
+static tw_status visit_singly(walk *self, tw_node i, const tw_node *nodes, size_t count)
+{
+    if (self->visit_row == NULL) {
+        return visit_each(self, i, nodes, count, 1);
+    }
+    return count > 0 ? self->visit_row(self->context, i, nodes, count) : TW_OK;
+}
+
 /* An undirected dyad belongs to the end that comes first by class, then by node. */
 TW_INLINE bool belongs_to(const walk *self, tw_node i, tw_node j)
 {
@@ -85,15 +94,28 @@ typedef struct {
 
 TW_INLINE void sift(walk *self, tw_node i, near_nodes *near)
 {
-    for (size_t k = near->sifted; k < near->count; k++) {
-        const tw_node j = self->listed[k];
-        const int fresh = (self->near_to[j] != i + 1) & belongs_to(self, i, j);
-        self->listed[near->sifted] = j;
-        self->near_to[j] = i + 1;
-        self->far[self->classes.of[j]] -= fresh;
-        near->sifted += (size_t)fresh;
+    tw_node *listed = self->listed;
+    tw_node *near_to = self->near_to;
+    const bool directed = self->net->frame.directed;
+    size_t sifted = near->sifted;
+    if (self->classes.count == 1) {
+        /* The same, without waiting on a count in memory. */
+        for (size_t k = sifted; k < near->count; k++) {
+            const tw_node j = listed[sifted] = listed[k];
+            sifted += (near_to[j] != i + 1) & ((j > i) | (directed & (j < i)));
+            near_to[j] = i + 1;
+        }
+        self->far[0] -= (int64_t)(sifted - near->sifted);
+    } else {
+        for (size_t k = sifted; k < near->count; k++) {
+            const tw_node j = listed[sifted] = listed[k];
+            const int fresh = (near_to[j] != i + 1) & belongs_to(self, i, j);
+            near_to[j] = i + 1;
+            self->far[self->classes.of[j]] -= fresh;
+            sifted += (size_t)fresh;
+        }
     }
-    near->count = near->sifted;
+    *near = (near_nodes){sifted, sifted};
 }
 
 TW_INLINE void add_list(walk *self, tw_node i, const tw_neighbours *list, near_nodes *near)
@@ -199,8 +221,12 @@ static tw_status visit_sender(walk *self, tw_node i)
     while (later < count && (nodes[later] <= i || nodes[later] < frame.first_mode)) {
         later++;
     }
-    TW_CHECK(frame.directed ? visit_each(self, i, nodes, later - 1, 1) : TW_OK);
-    return visit_each(self, i, nodes + later, count - later, 1);
+    if (!frame.directed) {
+        return visit_singly(self, i, nodes + later, count - later);
+    }
+    memcpy(self->listed, nodes, (later - 1) * sizeof *nodes);
+    memcpy(self->listed + later - 1, nodes + later, (count - later) * sizeof *nodes);
+    return visit_singly(self, i, self->listed, count - 1);
 }
 
 static tw_status visit_free_dyads(walk *self, tw_run *run)
@@ -208,7 +234,7 @@ static tw_status visit_free_dyads(walk *self, tw_run *run)
     enum { DYADS_A_POLL = 4096 };
     const tw_ties list = self->holds->free_list;
     for (size_t d = 0; d < list.count; d++) {
-        TW_CHECK(visit_group(self, list.items[d], 1));
+        TW_CHECK(visit_singly(self, list.items[d].from, &list.items[d].to, 1));
         TW_CHECK(run != NULL && d % DYADS_A_POLL == 0 ? tw_run_poll(run, 0) : TW_OK);
     }
     return tw_net_status(self->net);
@@ -286,7 +312,7 @@ static tw_status visit_senders(walk *self, size_t senders)
     }
     for (int32_t place = classes->starts[senders]; place < classes->starts[senders + 1]; place++) {
         const tw_node i = classes->members[place];
-        TW_CHECK(visit_each(self, i, self->listed, list_near(self, i), 1));
+        TW_CHECK(visit_singly(self, i, self->listed, list_near(self, i)));
         for (size_t k = self->lacking_count; k-- > 0;) {
             if (find_example(self, i, self->lacking[k])) {
                 self->lacking[k] = self->lacking[--self->lacking_count];
@@ -295,7 +321,7 @@ static tw_status visit_senders(walk *self, size_t senders)
     }
     for (const tw_node *peer = first; peer < end; peer++) {
         const size_t c = (size_t)*peer;
-        if (self->far[c] > 0) {
+        if (self->far[c] > 0 && self->visit != NULL) {
             TW_CHECK(self->share_drawn > 0 ? draw_distant(self, senders, c)
                                            : visit_group(self, self->examples[c], (double)self->far[c]));
         }
@@ -379,6 +405,11 @@ tw_status tw_dyad_walk_start(tw_dyad_walk *self, const tw_net *net, const tw_cla
     return TW_OK;
 }
 
+void tw_dyad_walk_leave_rows(tw_dyad_walk *self, tw_sender_visitor visit)
+{
+    self->visit_row = visit;
+}
+
 double tw_dyad_walk_size(const tw_dyad_walk *self)
 {
     const tw_net *net = self->net;
@@ -418,7 +449,8 @@ tw_status tw_dyad_walk_visit(tw_dyad_walk *self, const tw_net *missing, tw_dyad_
         return visit_free_dyads(self, run);
     }
     const bool alone = self->classes.count == (size_t)self->net->frame.size && self->share_drawn == 0;
-    self->marked = alone && (looks_nearby(self) || self->model->reach == TW_READS_NO_TIES);
+    self->marked =
+        alone && self->visit_row == NULL && (looks_nearby(self) || self->model->reach == TW_READS_NO_TIES);
     for (size_t senders = 0; senders < self->classes.count; senders++) {
         TW_CHECK(alone ? visit_sender(self, (tw_node)senders) : visit_senders(self, senders));
         TW_CHECK(run != NULL ? tw_run_poll(run, 1) : TW_OK);

@@ -44,6 +44,10 @@ typedef struct tw_dyad_walk tw_dyad_walk;
 tw_status tw_dyad_walk_new(tw_arena *arena, const tw_model *model, const int *labels, tw_dyad_walk **out);
 /* Takes a network, and gives the classes of node that its groups will be between. */
 tw_status tw_dyad_walk_start(tw_dyad_walk *self, const tw_net *net, const tw_classes **classes);
+/* From now on the dyads that are not grouped go to this visitor, by sender and without their gains. The other
+ * visitor may then be NULL. */
+typedef tw_status (*tw_sender_visitor)(void *context, tw_node sender, const tw_node *receivers, size_t count);
+void tw_dyad_walk_leave_rows(tw_dyad_walk *self, tw_sender_visitor visit);
 /* About how many groups there will be. */
 double tw_dyad_walk_size(const tw_dyad_walk *self);
 /* The share of the pairs of classes that it will group dyads by. */

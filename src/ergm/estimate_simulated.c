@@ -140,6 +140,70 @@ static tw_status solve(tw_estimation *self, tw_simulator *simulator)
                             .context = self->settings->context,
                             .watcher = self->settings->watcher,
                             .bounded = inside && !to_targets && simulator->given == NULL};
+    if (getenv("STEP")) {
+        double st[5000];
+        int n = atoi(getenv("STEP"));
+        tw_runner r = {.simulator = simulator, .run = self->run};
+        (void)tw_runner_settle(&r, self->fit->estimates, 2 * simulator->sweep, st);
+        if (getenv("DUMP")) {
+            FILE *f = fopen(getenv("DUMP"), "w");
+            size_t c = self->fit->count;
+            double d[500];
+            for (size_t k = 0; k < c; k++)
+                d[k] = self->fit->estimates[k] - self->independent.estimates[k];
+            fwrite(d, 8, c, f);
+            double a = c;
+            for (int i = 0; i < n; i++) {
+                (void)tw_runner_advance(&r, simulator->sweep / 4, st);
+                (void)simulator->type->controls(simulator, 0, st + c);
+                fwrite(st, 8, 3 * c, f);
+            }
+            fwrite(&a, 8, 1, f);
+            fclose(f);
+            exit(0);
+        }
+        double t = clock();
+        (void)tw_runner_advance(&r, n * simulator->sweep, st);
+        double u = clock();
+        for (int i = 0; i < n && simulator->control_cost > 0; i++)
+            (void)simulator->type->controls(simulator, 0, st + 1);
+        fprintf(stderr, "DBG step %.1f ns, controls %.2f sweeps (guess %.2f) first %g\n",
+                (u - t) * 1e3 / n / simulator->sweep, (clock() - u) / (u - t), simulator->control_cost,
+                st[0]);
+        exit(0);
+    } // DBG
+    if (getenv("STEP")) {
+        double st[5000];
+        int n = atoi(getenv("STEP"));
+        tw_runner r = {.simulator = simulator, .run = self->run};
+        (void)tw_runner_settle(&r, self->fit->estimates, 2 * simulator->sweep, st);
+        if (getenv("DUMP")) {
+            FILE *f = fopen(getenv("DUMP"), "w");
+            size_t c = self->fit->count;
+            double d[500];
+            for (size_t k = 0; k < c; k++)
+                d[k] = self->fit->estimates[k] - self->independent.estimates[k];
+            fwrite(d, 8, c, f);
+            double a = c;
+            for (int i = 0; i < n; i++) {
+                (void)tw_runner_advance(&r, simulator->sweep / 4, st);
+                (void)simulator->type->controls(simulator, 0, st + c);
+                fwrite(st, 8, 3 * c, f);
+            }
+            fwrite(&a, 8, 1, f);
+            fclose(f);
+            exit(0);
+        }
+        double t = clock();
+        (void)tw_runner_advance(&r, n * simulator->sweep, st);
+        double u = clock();
+        for (int i = 0; i < n && simulator->control_cost > 0; i++)
+            (void)simulator->type->controls(simulator, 0, st + 1);
+        fprintf(stderr, "DBG step %.1f ns, controls %.2f sweeps (guess %.2f) first %g\n",
+                (u - t) * 1e3 / n / simulator->sweep, (clock() - u) / (u - t), simulator->control_cost,
+                st[0]);
+        exit(0);
+    } // DBG
     const bool contrastive = self->settings->contrastive;
     if (mple == NULL && !contrastive && !to_targets && self->settings->start == NULL &&
         simulator->given == NULL) {

@@ -117,11 +117,11 @@ static tw_status controls(tw_simulator *simulator, int chain, double *out)
 {
     const sampler *self = (sampler *)simulator;
     double *scratch = self->chains[chain]->scratch;
-    memset(out, 0, simulator->count * sizeof *out);
+    memset(out, 0, TW_CONTROLS_EACH * simulator->count * sizeof *out);
     for (const member *own = self->members; own < self->members + self->count; own++) {
         if (own->simulator->control_cost > 0) {
             TW_CHECK(own->simulator->type->controls(own->simulator, chain, scratch));
-            for (size_t k = 0; k < simulator->count; k++) {
+            for (size_t k = 0; k < TW_CONTROLS_EACH * simulator->count; k++) {
                 out[k] += scratch[k];
             }
         }
@@ -295,7 +295,7 @@ static tw_status add_chains(sampler *self)
         TW_CHECK(TW_NEW_LINES(&self->arena, state->turns, self->count));
         TW_CHECK(TW_NEW_LINES(&self->arena, state->gained, self->count));
         TW_CHECK(TW_NEW_LINES(&self->arena, state->statistics, self->count * self->simulator.count));
-        TW_CHECK(TW_NEW_LINES(&self->arena, state->scratch, self->simulator.count));
+        TW_CHECK(TW_NEW_LINES(&self->arena, state->scratch, TW_CONTROLS_EACH * self->simulator.count));
         TW_CHECK(tw_net_new(self->view->frame, self->view->ties.count, &state->net));
         TW_CHECK(restart(&self->simulator, chain));
     }

@@ -65,6 +65,17 @@ tw_status tw_toggle_new(tw_arena *arena, const tw_model *model, tw_toggle *out);
 void tw_model_change(const tw_model *model, const tw_net *net, tw_node i, tw_node j, tw_toggle *toggle,
                      double *gain);
 
+/* Of a toggle that has its net and its ends. */
+TW_INLINE void tw_toggle_list_partners(tw_toggle *toggle, unsigned shapes)
+{
+    for (; shapes != 0; shapes &= shapes - 1) {
+        const int shape = __builtin_ctz(shapes);
+        toggle->partner_count[shape] =
+            tw_net_list_common(toggle->net, (tw_side)(shape >> 1), toggle->i, (tw_side)(shape & 1), toggle->j,
+                               toggle->partners[shape]);
+    }
+}
+
 /* Fills a toggle, with the partners of those shapes. */
 TW_INLINE void tw_toggle_aim(tw_toggle *toggle, const tw_net *net, tw_node i, tw_node j, unsigned shapes)
 {
@@ -72,11 +83,7 @@ TW_INLINE void tw_toggle_aim(tw_toggle *toggle, const tw_net *net, tw_node i, tw
     toggle->i = i;
     toggle->j = j;
     toggle->present = net != NULL && tw_net_has(net, i, j);
-    for (shapes = net != NULL ? shapes : 0; shapes != 0; shapes &= shapes - 1) {
-        const int shape = __builtin_ctz(shapes);
-        toggle->partner_count[shape] = tw_net_list_common(net, (tw_side)(shape >> 1), i, (tw_side)(shape & 1),
-                                                          j, toggle->partners[shape]);
-    }
+    tw_toggle_list_partners(toggle, net != NULL ? shapes : 0);
 }
 
 /* tw_model_change, for the inner loop of a TW_VECTORISED function. */

@@ -7,7 +7,7 @@
 enum {
     MOST_CLASSES = 255, /* so that kinds have 16-bit numbers */
     MOST_MERGED_CLASSES = 96,
-    MOST_GAINS = 1 << 19,
+    MOST_GAINS = 1 << 21,
     MOST_BINS = 32,
     SAMPLES_A_MERGED_CELL = 4,
     MOST_CELLS = 1 << 22,
@@ -16,7 +16,10 @@ enum {
 static bool fits_table(const tw_pairs *pairs, size_t most_classes)
 {
     const size_t count = pairs->classes.count;
-    return count <= 2 || (count <= most_classes && count * count * pairs->stride <= MOST_GAINS);
+    const size_t cells = count * count / (pairs->model.view.frame.directed ? 1 : 2);
+    /* Merged classes give only typical gains, which are not worth a large table. */
+    const size_t most_gains = most_classes == MOST_CLASSES ? MOST_GAINS : MOST_GAINS / 4;
+    return count <= 2 || (count <= most_classes && cells * pairs->stride <= most_gains);
 }
 
 /* Quantities are cut at their quantiles. Categories are kept if they are few, else ignored. */
@@ -138,7 +141,7 @@ static tw_status find_kinds(tw_arena *arena, tw_arena *scratch, tw_pairs *pairs)
         }
     }
     pairs->kind_count = index.count;
-    TW_CHECK(TW_NEW_LINES(arena, pairs->gains, index.count * pairs->stride));
+    TW_CHECK(TW_NEW(scratch, pairs->gains, index.count * pairs->stride));
     if (index.count > 0) {
         memcpy(pairs->gains, index.keys, index.count * pairs->stride * sizeof *gains);
     }
@@ -250,6 +253,43 @@ static tw_status list_cells(tw_arena *arena, tw_arena *scratch, tw_pairs *pairs)
     return TW_OK;
 }
 
+static bool is_zero(const double *quad)
+{
+    return quad[0] == 0 && quad[1] == 0 && quad[2] == 0 && quad[3] == 0;
+}
+
+/* Moves the gains into the arena. */
+static tw_status pack_gains(tw_arena *arena, tw_pairs *pairs)
+{
+    const double *whole = pairs->gains;
+    size_t widest = 0;
+    for (size_t kind = 0; kind < pairs->kind_count; kind++) {
+        size_t width = 0;
+        for (size_t k = 0; k < pairs->stride; k += TW_QUAD) {
+            width += is_zero(whole + kind * pairs->stride + k) ? 0 : TW_QUAD;
+        }
+        widest = width > widest ? width : widest;
+    }
+    const bool packed = 2 * (widest + TW_QUAD) <= pairs->stride;
+    pairs->width = packed ? widest : pairs->stride;
+    TW_CHECK(TW_NEW_LINES(arena, pairs->gains, pairs->kind_count * pairs->width));
+    TW_CHECK(packed ? TW_NEW(arena, pairs->places, pairs->kind_count * pairs->width / TW_QUAD) : TW_OK);
+    for (size_t kind = 0; kind < pairs->kind_count; kind++) {
+        for (size_t k = 0, at = kind * pairs->width; k < pairs->stride; k += TW_QUAD) {
+            const double *quad = whole + kind * pairs->stride + k;
+            if (packed && is_zero(quad)) {
+                continue;
+            }
+            memcpy(pairs->gains + at, quad, TW_QUAD * sizeof *quad);
+            if (packed) {
+                pairs->places[at / TW_QUAD] = (uint16_t)k;
+            }
+            at += TW_QUAD;
+        }
+    }
+    return TW_OK;
+}
+
 tw_status tw_pairs_new(tw_arena *arena, const tw_model *model, tw_pairs *out)
 {
     tw_status status = TW_OK;
@@ -260,10 +300,22 @@ tw_status tw_pairs_new(tw_arena *arena, const tw_model *model, tw_pairs *out)
     TW_TRY(tw_pairs_find_wide(arena, &pairs));
     TW_TRY(find_kinds(arena, &scratch, &pairs));
     TW_TRY(list_cells(arena, &scratch, &pairs));
+    TW_TRY(pack_gains(arena, &pairs));
     *out = pairs;
 done:
     tw_arena_free(&scratch);
     return status;
+}
+
+double tw_pairs_log_odds(const tw_pairs *pairs, size_t kind, const double *coefficients)
+{
+    double sum = 0;
+    for (size_t k = 0, at = kind * pairs->width; k < pairs->width; k++, at++) {
+        const size_t place = pairs->places != NULL ? pairs->places[at / TW_QUAD] + k % TW_QUAD : k;
+        sum += pairs->gains[at] != 0 ? coefficients[place] * pairs->gains[at] : 0;
+    }
+    /* Of two infinities, the one that forbids the tie wins. */
+    return isnan(sum) ? -INFINITY : sum;
 }
 
 void tw_pairs_gains(const tw_pairs *pairs, tw_node i, tw_node j, double *gains)

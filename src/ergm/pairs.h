@@ -8,6 +8,8 @@
 
 enum { TW_QUAD = 4 };
 
+typedef double tw_quad __attribute__((vector_size(TW_QUAD * sizeof(double)), aligned(sizeof(double))));
+
 /* The dyads from one class to another. */
 typedef struct {
     int32_t from, to;
@@ -40,8 +42,13 @@ typedef struct {
     uint16_t *kind_of; /* by the sender's class, then the receiver's */
     size_t kind_count;
     tw_kind *kinds;
-    size_t stride;  /* the model's count, rounded up to whole vectors */
-    double *gains;  /* `stride` for each kind; 0 for the dyad-dependent statistics */
+    size_t stride; /* the model's count, rounded up to whole vectors */
+    /* `width` for each kind; 0 for the dyad-dependent statistics. Where most would be 0, a kind has only the
+     * vectors that are not, and `places` has the first statistic of each. Else that is NULL, and the width is
+     * the stride. */
+    double *gains;
+    uint16_t *places;
+    size_t width;
     tw_cell *cells; /* by kind */
     size_t cell_count;
     tw_alias *cell_picks;
@@ -62,6 +69,18 @@ void tw_pairs_gains(const tw_pairs *pairs, tw_node i, tw_node j, double *gains);
  * returns the dyad's log-odds; the second then adds `sign` times all its gains to the totals. */
 double tw_pairs_weigh(const tw_pairs *pairs, const double *coefficients, tw_tie dyad, double *gains);
 void tw_pairs_count(const tw_pairs *pairs, tw_tie dyad, const double *gains, double sign, double *totals);
+
+/* Adds a multiple of a kind's gains to totals that are a stride long. */
+TW_INLINE void tw_pairs_add_kind(const tw_pairs *pairs, size_t kind, double times, double *totals)
+{
+    for (size_t k = 0, at = kind * pairs->width; k < pairs->width; k += TW_QUAD, at += TW_QUAD) {
+        *(tw_quad *)(totals + (pairs->places != NULL ? pairs->places[at / TW_QUAD] : k)) +=
+            times * *(const tw_quad *)(pairs->gains + at);
+    }
+}
+
+/* Of a kind, at coefficients that are a stride long. */
+double tw_pairs_log_odds(const tw_pairs *pairs, size_t kind, const double *coefficients);
 
 TW_INLINE size_t tw_pairs_kind(const tw_pairs *pairs, tw_node i, tw_node j)
 {

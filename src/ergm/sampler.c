@@ -9,14 +9,12 @@
 
 enum { FEWEST_UNCACHED_LISTS = 16000 };
 
-/* In sweeps. Beyond this, controls seldom take away as much variance as they cost. */
-static const double DEAREST_CONTROLS = 12;
-
 typedef struct {
     tw_simulator simulator;
     tw_plan plan;
     tw_chain *chains[TW_CHAINS];
-    tw_scorer *scorers[TW_CHAINS]; /* made when first needed, in their chains' arenas */
+    tw_scorer *scorers[TW_CHAINS]; /* made when first needed */
+    tw_arena scorer_arenas[TW_CHAINS];
     uint64_t seed;
     tw_arena arena;
 } sampler;
@@ -54,7 +52,7 @@ static tw_status controls(tw_simulator *simulator, int chain, double *out)
 {
     sampler *self = (sampler *)simulator;
     if (self->scorers[chain] == NULL) {
-        TW_CHECK(tw_scorer_new(&self->chains[chain]->arena, &self->plan, &self->scorers[chain]));
+        TW_CHECK(tw_scorer_new(&self->scorer_arenas[chain], &self->plan, &self->scorers[chain]));
     }
     return tw_scorer_score(self->scorers[chain], self->chains[chain], out);
 }
@@ -85,16 +83,15 @@ static tw_status unpack(tw_simulator *simulator, int chain, const double *coeffi
     sampler *self = (sampler *)simulator;
     tw_chain_free(self->chains[chain]);
     self->chains[chain] = NULL;
-    self->scorers[chain] = NULL;
-    TW_CHECK(tw_chain_unpack(&self->plan, tw_rng_new(self->seed, TW_PHASE_CHAIN, stream), from,
-                             &self->chains[chain]));
-    return tw_chain_aim(self->chains[chain], coefficients);
+    return tw_chain_unpack(&self->plan, coefficients, tw_rng_new(self->seed, TW_PHASE_CHAIN, stream), from,
+                           &self->chains[chain]);
 }
 
 static void free_sampler(tw_simulator *simulator)
 {
     for (int chain = 0; chain < TW_CHAINS; chain++) {
         tw_chain_free(chain_of(simulator, chain));
+        tw_arena_free(&((sampler *)simulator)->scorer_arenas[chain]);
     }
     tw_arena_free(&((sampler *)simulator)->arena);
 }
@@ -241,7 +238,7 @@ tw_status tw_ergm_simulator_offer_controls(tw_simulator *simulator)
         return tw_joint_simulator_offer_controls(simulator);
     }
     const tw_plan *plan = &((sampler *)simulator)->plan;
-    if (!plan->pairs.exact || tw_constraints_keep_ties(plan->model->constraints)) {
+    if (plan->pairs.wide != NULL || tw_constraints_keep_ties(plan->model->constraints)) {
         return TW_OK;
     }
     tw_status status = TW_OK;
@@ -252,8 +249,7 @@ tw_status tw_ergm_simulator_offer_controls(tw_simulator *simulator)
     TW_TRY(tw_net_from_ties(plan->model->view.frame, plan->model->view.ties, &net));
     TW_TRY(tw_scorer_new(&scratch, plan, &scorer));
     TW_TRY(tw_scorer_cost(scorer, net, &steps));
-    const double cost = steps / (double)simulator->sweep;
-    simulator->control_cost = cost <= DEAREST_CONTROLS ? cost : 0;
+    simulator->control_cost = steps / (double)simulator->sweep;
 done:
     tw_net_free(net);
     tw_arena_free(&scratch);

@@ -11,7 +11,7 @@ tw_status tw_ergm_simulator_new(const tw_model *model, tw_run *run, tw_simulator
 /* The same with a seed of its own, for one of several whose chains must not share random numbers. */
 tw_status tw_ergm_simulator_new_seeded(const tw_model *model, uint64_t seed, tw_run *run, tw_simulator **out);
 
-/* Sets its control_cost, if the pseudo-likelihood score is cheap enough to serve as controls. */
+/* Sets its control_cost, if the pseudo-likelihood score can serve as controls. */
 tw_status tw_ergm_simulator_offer_controls(tw_simulator *simulator);
 
 #endif

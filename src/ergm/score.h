@@ -9,10 +9,11 @@
 
 typedef struct tw_scorer tw_scorer;
 
-/* For one thread. The plan's pairs must be exact. It goes on allocating from the arena. */
+/* For one thread. It goes on allocating from the arena. */
 tw_status tw_scorer_new(tw_arena *arena, const tw_plan *plan, tw_scorer **out);
 
-/* At the chain's coefficients. */
+/* At the chain's coefficients: the score of each statistic, and then the same with the squares of its change
+ * statistics, or 0 if it is dyad-independent. */
 tw_status tw_scorer_score(tw_scorer *self, const tw_chain *chain, double *out);
 
 /* About how many steps of a chain take as long as scoring that network. */

@@ -80,6 +80,7 @@ struct tw_term {
     size_t key_count;
     /* If it is a sum over nodes of functions of each one's degree (terms/degree.h); else NULL. */
     const struct tw_degree_sum *degree_sum;
+    const struct tw_partner_sum *partner_sum; /* read through terms/partner_change.h */
 
     bool offset;
     const double *preset; /* an offset's coefficients, if the formula gives them; else NULL */

@@ -110,9 +110,9 @@ tw_status tw_runner_pass(tw_runner *runner, const tw_passage *passage)
     }
     outcome seen = {0};
     const uint64_t key = key_of(passage, count);
-    const tw_slice slices[] = {TW_SLICE(&seen, 1),
-                               TW_SLICE(passage->statistics, passage->statistics != NULL ? count : 0),
-                               TW_SLICE(passage->controls, passage->controls != NULL ? count : 0)};
+    const tw_slice slices[] = {
+        TW_SLICE(&seen, 1), TW_SLICE(passage->statistics, passage->statistics != NULL ? count : 0),
+        TW_SLICE(passage->controls, passage->controls != NULL ? TW_CONTROLS_EACH * count : 0)};
     bool found = false;
     TW_CHECK(tw_tape_play(track->tape, key, slices, TW_COUNT(slices), &found));
     if (found) {

@@ -1,8 +1,8 @@
 /* The chains of a fit, moved in passages that a checkpoint can stand in for (tape.h).
  *
- * Now and then a chain is built anew from its ties, with a fresh random stream. Those are the points from
- * which a stopped fit can go on, and nothing else of a chain is saved. They follow from the steps taken, and
- * come with or without a checkpoint, so that one changes no result.
+ * Now and then a chain is built anew from its ties and its tuning, with a fresh random stream. Those are the
+ * points from which a stopped fit can go on, and nothing else of a chain is saved. They follow from the steps
+ * taken, and come with or without a checkpoint, so that one changes no result.
  *
  * While its tape is played a chain does not exist. So outside passages, only `restart` may be asked of it. */
 #ifndef TW_INFER_PASSAGE_H
@@ -21,7 +21,7 @@ struct tw_passage {
     void *context;
     const double *coefficients; /* if it aims the chain */
     int64_t steps;
-    /* All that it leaves for the caller, with a value for each statistic. Either may be NULL. */
+    /* All that it leaves for the caller, as the simulator gives them. Either may be NULL. */
     double *statistics, *controls;
 };
 

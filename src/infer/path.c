@@ -14,9 +14,11 @@ enum {
     BURN_IN_SWEEPS = 6,
     LOOKS_A_SWEEP = 3,
     FEW_MOVES = 12,
-    LEAST_ESS = 24, /* with fewer, a point's error cannot be judged */
+    LEAST_ESS = 24,      /* with fewer, a point's error cannot be judged */
+    FEWEST_STEPS = 4096, /* a tiny network has rare states that matter, and steps cost next to nothing */
     MOST_VALUES = 1 << 15,
     DEEPEST_SPLIT = 5,
+    PLAIN_SWEEPS = 400, /* about the fewest that a point needs without controls */
 };
 
 /* One point of the quadrature, with its chain's draws. */
@@ -32,7 +34,7 @@ typedef struct {
     bool with_controls;
     bool on_trial;        /* they have not paid, but there are too few draws to be sure */
     double steps, wanted; /* run so far, and to run next */
-    /* Of the integrand. The variance and ess are those without controls. */
+    /* Of the integrand. The variance is that without controls. */
     double mean, variance_of_mean, variance, ess;
 } point;
 
@@ -75,7 +77,7 @@ static tw_status look_on(const tw_passage *passage, tw_runner *runner)
         for (size_t k = 0; k < count; k++) {
             passage->statistics[k] += self->latest[k] / (double)looks;
         }
-        for (size_t k = 0; passage->controls != NULL && k < count; k++) {
+        for (size_t k = 0; passage->controls != NULL && k < TW_CONTROLS_EACH * count; k++) {
             passage->controls[k] += self->latest[count + k] / (double)looks;
         }
     }
@@ -88,44 +90,62 @@ static tw_status take_draw(point *self, tw_runner *runner)
     const size_t count = draws->count;
     const size_t first = draws->draws * count;
     TW_CHECK(TW_RESERVE(&self->arena, draws->values, self->capacity, first + count));
-    TW_CHECK(TW_RESERVE(&self->arena, self->controls, self->control_capacity, first + count));
+    TW_CHECK(
+        TW_RESERVE(&self->arena, self->controls, self->control_capacity, TW_CONTROLS_EACH * (first + count)));
     memset(draws->values + first, 0, count * sizeof *draws->values);
-    memset(self->controls + first, 0, count * sizeof *self->controls);
-    TW_CHECK(tw_runner_pass(
-        runner, &(tw_passage){look_on, self, .steps = draws->spacing, .statistics = draws->values + first,
-                              .controls = self->with_controls ? self->controls + first : NULL}));
+    double *controls =
+        memset(self->controls + TW_CONTROLS_EACH * first, 0, TW_CONTROLS_EACH * count * sizeof *controls);
+    TW_CHECK(tw_runner_pass(runner, &(tw_passage){look_on, self, .steps = draws->spacing,
+                                                  .statistics = draws->values + first,
+                                                  .controls = self->with_controls ? controls : NULL}));
     self->steps += (double)draws->spacing;
     if (++draws->draws == 2 * (MOST_VALUES / count + tw_control_fewest_draws(count))) {
         halve(draws->draws, count, draws->values);
-        halve(draws->draws, count, self->controls);
+        halve(draws->draws, TW_CONTROLS_EACH * count, self->controls);
         draws->draws /= 2;
         draws->spacing *= 2;
     }
     return TW_OK;
 }
 
-/* Keeps the controls' estimate if it is the better, and goes on finding them only if they pay. */
+/* Of the variance without controls, what would be left if the looks were then as close as they are without
+ * them. Draws that are s steps apart show a slowness of t as s coth(s / t). */
+static double share_if_closer(const integration *job, const point *self, const tw_draws *settled)
+{
+    const double seen = (double)settled->draws * (double)settled->spacing / self->ess;
+    const double slowness = (double)self->look / atanh(fmin((double)self->look / seen, 0.99));
+    return fmin(fmax(slowness, 0.6 * (double)job->simulator->sweep) / seen, 1);
+}
+
+/* Goes on with the controls, and keeps their estimate, only if they pay or may yet. */
 static tw_status apply_controls(const integration *job, point *self, const tw_draws *settled,
                                 tw_draws *integrand, tw_arena *scratch)
 {
     const size_t count = settled->count;
     double *noise = NULL;
     double variance = 0;
+    double optimism = 1;
     TW_CHECK(TW_NEW(scratch, noise, settled->draws * count));
-    TW_CHECK(tw_control_noise(settled, self->controls + (settled->values - self->draws.values), noise));
+    TW_CHECK(tw_control_noise(settled,
+                              self->controls + TW_CONTROLS_EACH * (settled->values - self->draws.values),
+                              self->ess, noise, &optimism));
     for (size_t d = 0; d < settled->draws; d++) {
         integrand->values[d] += tw_dot(count, job->direction, noise + d * count);
     }
     tw_draws_mean_variance(integrand, &variance);
-    variance *= tw_control_optimism(settled, self->ess);
-    const bool pay = variance * overhead(job, self) < self->variance_of_mean;
-    self->on_trial = !pay && settled->draws < 4 * tw_control_fewest_draws(count);
-    self->with_controls = pay || self->on_trial;
-    if (!pay) {
+    variance *= optimism;
+    const double dearer =
+        variance * overhead(job, self) / (self->variance_of_mean * share_if_closer(job, self, settled));
+    self->on_trial = dearer >= 1 && dearer < 2 && settled->draws < 4 * tw_control_fewest_draws(count);
+    self->with_controls = dearer < 1 || self->on_trial;
+    if (!self->with_controls) {
         return TW_OK;
     }
+    double left = 0;
+    TW_CHECK(tw_draws_moments(integrand, &self->mean, &left));
     self->variance_of_mean = variance;
-    return tw_draws_moments(integrand, &self->mean, NULL);
+    self->ess = fmax(self->ess, left * optimism / variance);
+    return TW_OK;
 }
 
 /* A statistic that seldom or never moved shows less noise than it has, so it is credited with one more
@@ -224,15 +244,21 @@ static void start_point(const integration *job, point *self, double position)
 {
     const tw_simulator *simulator = job->simulator;
     const double slowness = job->path->spacing * pow(position, 6);
-    self->with_controls = tw_controls_promise(simulator, slowness, job->path->spacing);
-    self->look = self->with_controls ? tw_control_spacing(simulator, job->path->spacing) : simulator->sweep;
+    /* The integrand is seldom the slowest direction, and chains speed up as they near the reference. */
+    const int64_t look =
+        tw_control_spacing(simulator, fmax(slowness, fmin(job->path->spacing, (double)simulator->sweep)));
+    const double least_work = (double)tw_control_fewest_draws(simulator->count) * (double)look *
+                              tw_control_overhead(simulator, look);
+    self->with_controls = tw_controls_promise(simulator, fmax(slowness, 1), job->path->spacing) &&
+                          least_work < PLAIN_SWEEPS * (double)simulator->sweep;
+    self->look = self->with_controls ? look : simulator->sweep;
     self->draws = (tw_draws){
         .count = simulator->count, .chains = 1, .spacing = self->look, .values = self->draws.values};
     self->on_trial = false;
     self->steps = 0;
     const size_t draws = tw_control_fewest_draws(self->with_controls ? simulator->count : 0);
-    self->wanted =
-        fmax((double)self->look * (double)draws, LEAST_ESS * slowness * fmin(50 * self->weight, 1));
+    self->wanted = fmax(fmax((double)self->look * (double)draws, FEWEST_STEPS),
+                        LEAST_ESS * slowness * fmin(50 * self->weight, 1));
 }
 
 /* The integrand is steepest near the end of the path, where a fitted model is often close to a phase
@@ -327,6 +353,22 @@ static tw_status integrate_panel(integration *job, double allowed, bool may_spli
 {
     for (bool more = true; more && !*rough;) {
         TW_CHECK(run_points(job));
+        if (getenv("DBG")) {
+            fprintf(stderr, "DBG t=%.3f path %.2f +- %.3f:", clock() / 1e6, integral(job).value,
+                    integral(job).error);
+            for (int p = 0; p < POINTS; p++)
+                fprintf(stderr, " %.0f%s", job->points[p].steps / job->simulator->sweep,
+                        job->points[p].with_controls ? "c" : "");
+            fprintf(stderr, "\n");
+        } // DBG
+        if (getenv("DBG")) {
+            fprintf(stderr, "DBG t=%.3f path %.2f +- %.3f:", clock() / 1e6, integral(job).value,
+                    integral(job).error);
+            for (int p = 0; p < POINTS; p++)
+                fprintf(stderr, " %.0f%s", job->points[p].steps / job->simulator->sweep,
+                        job->points[p].with_controls ? "c" : "");
+            fprintf(stderr, "\n");
+        } // DBG
         const double limit = allowed > 0 ? allowed : allowed_error(job->path, integral(job).value);
         TW_CHECK(plan_points(job, limit, &more));
         *rough = may_split && quadrature_error(job) > limit / 2;
@@ -373,7 +415,7 @@ static tw_status gain_of_observed(tw_simulator *simulator, const tw_path *path, 
     }
     for (point *self = job.points; self < job.points + POINTS; self++) {
         TW_TRY(TW_NEW(&self->arena, self->coefficients, simulator->count));
-        TW_TRY(TW_NEW_LINES(&self->arena, self->latest, 2 * simulator->count));
+        TW_TRY(TW_NEW_LINES(&self->arena, self->latest, (1 + TW_CONTROLS_EACH) * simulator->count));
     }
     tw_run_stage(run, "Log-likelihood", 0);
     TW_TRY(integrate(&job, rule, out));

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/algebra.h"
-#include "infer/controls.h"
 
 enum { MOST_ITERATIONS = 15, NEWTON_ITERATIONS = 3 };
 
@@ -12,119 +11,11 @@ static const double SMALLEST_SHARE = 0.04;
 /* Below this the weights are too uneven to trust. */
 static const double LEAST_EFFICIENCY = 0.4;
 
-/* Controls may leave no noise at all, but reweighting brings some back. */
-static const double GREATEST_GAIN = 20;
-
-tw_status tw_round_new(size_t count, const double *coefficients, tw_round **out)
-{
-    tw_status status = TW_OK;
-    tw_arena arena = {0};
-    tw_round *round = NULL;
-    TW_CHECK(TW_NEW(&arena, round, 1));
-    *round = (tw_round){.arena = arena, .gain = 1};
-    TW_TRY(TW_NEW(&round->arena, round->coefficients, count));
-    TW_TRY(TW_NEW(&round->arena, round->mean, count));
-    TW_TRY(TW_NEW(&round->arena, round->excess, count));
-    TW_TRY(TW_NEW(&round->arena, round->centre, count));
-    TW_TRY(TW_NEW(&round->arena, round->covariance, count * count));
-    TW_TRY(TW_NEW(&round->arena, round->mixing, count));
-    memcpy(round->coefficients, coefficients, count * sizeof *coefficients);
-    *out = round;
-    round = NULL;
-done:
-    tw_round_free(round);
-    return status;
-}
-
-void tw_round_free(tw_round *round)
-{
-    if (round != NULL && round->given != NULL) {
-        tw_arena_free(&round->given->arena);
-    }
-    if (round != NULL) {
-        tw_arena_free(&round->arena);
-    }
-}
-
-void tw_free_difference(const tw_fit *fit, const double *to, const double *from, double *out)
-{
-    for (size_t k = 0; k < fit->count; k++) {
-        out[k] = fit->roles[k] == TW_ESTIMATED ? to[k] - from[k] : 0;
-    }
-}
-
-void tw_mask_fixed(const tw_fit *fit, double *covariance)
-{
-    for (size_t k = 0; k < fit->count; k++) {
-        for (size_t other = 0; fit->roles[k] != TW_ESTIMATED && other < fit->count; other++) {
-            covariance[k * fit->count + other] = covariance[other * fit->count + k] = other == k;
-        }
-    }
-}
-
-tw_status tw_round_summarise(tw_round *round, const tw_fit *fit)
-{
-    TW_CHECK(tw_draws_moments(&round->draws, round->mean, round->covariance));
-    tw_free_difference(fit, round->mean, round->given != NULL ? round->given->mean : fit->observed,
-                       round->excess);
-    tw_mask_fixed(fit, round->covariance);
-    return tw_draws_mixing(&round->draws, round->mixing);
-}
-
-double tw_round_steps(const tw_round *round)
-{
-    return (double)round->draws.draws * (double)round->draws.spacing;
-}
-
-tw_status tw_round_control(tw_round *round, const tw_fit *fit, const double *controls)
-{
-    const size_t count = fit->count;
-    const size_t values = round->draws.draws * count;
-    tw_draws noise = round->draws;
-    tw_draws rest = round->draws;
-    double *variances = NULL;
-    TW_CHECK(TW_NEW(&round->arena, noise.values, values));
-    TW_CHECK(TW_NEW(&round->arena, rest.values, values));
-    TW_CHECK(TW_NEW(&round->arena, variances, 2 * count));
-    TW_CHECK(tw_control_noise(&round->draws, controls, noise.values));
-    for (size_t v = 0; v < values; v++) {
-        rest.values[v] = round->draws.values[v] - noise.values[v];
-    }
-    tw_draws_mean_variance(&round->draws, variances);
-    tw_draws_mean_variance(&rest, variances + count);
-    double left = 0;
-    for (size_t k = 0; k < count; k++) {
-        left += fit->roles[k] == TW_ESTIMATED ? variances[count + k] / variances[k] : 0;
-    }
-    left /= (double)tw_fit_count(fit, TW_ESTIMATED);
-    if (!(left < 1)) {
-        return TW_OK;
-    }
-    round->gain = 1 / fmax(left, 1 / GREATEST_GAIN);
-    round->noise = noise.values;
-    TW_CHECK(TW_NEW(&round->arena, round->mean_noise, count));
-    return tw_draws_moments(&noise, round->mean_noise, NULL);
-}
-
-double tw_round_least_ess(const tw_round *round, const tw_fit *fit)
-{
-    double least = INFINITY;
-    for (size_t k = 0; k < fit->count; k++) {
-        least = fit->roles[k] == TW_ESTIMATED ? fmin(least, round->mixing[k].ess) : least;
-    }
-    return least;
-}
-
 /* Draws given the data that have no controls are lengthened instead, but by less than would make up for it.
  */
 static double overall_gain(const tw_round *round)
 {
     return round->given != NULL ? sqrt(round->gain * fmin(round->given->gain, round->gain)) : round->gain;
-}
-
-static double worth(const tw_round *round)
-{
-    return tw_round_steps(round) * overall_gain(round);
 }
 
 tw_status tw_pool_new(tw_arena *arena, const tw_fit *fit, tw_pool *out)
@@ -178,15 +69,15 @@ static double reweigh(tw_pool *pool, tw_round *round, const double *coefficients
 
 tw_status tw_pool_add(tw_pool *pool, tw_round *round)
 {
-    double steps = worth(round);
+    double steps = tw_round_steps(round);
     for (size_t r = 0; r < pool->round_count; r++) {
-        steps += worth(pool->rounds[r]);
+        steps += tw_round_steps(pool->rounds[r]);
     }
     size_t kept = 0;
     for (size_t r = 0; r < pool->round_count; r++) {
         tw_round *old = pool->rounds[r];
         const bool has_room = pool->round_count - r + kept < TW_POOL_ROUNDS;
-        if (has_room && worth(old) >= SMALLEST_SHARE * steps &&
+        if (has_room && tw_round_steps(old) * overall_gain(old) >= SMALLEST_SHARE * steps &&
             reweigh(pool, old, round->coefficients) >= LEAST_EFFICIENCY) {
             pool->rounds[kept++] = old;
         } else {
@@ -200,11 +91,6 @@ tw_status tw_pool_add(tw_pool *pool, tw_round *round)
     return TW_NEW(&round->arena, round->weights, round->draws.draws);
 }
 
-static double mean_noise(const tw_round *round, size_t k)
-{
-    return round != NULL && round->noise != NULL ? round->mean_noise[k] : 0;
-}
-
 /* New shares would move the solution, so they are fixed while it is being closed in on. */
 static void weigh_means(tw_pool *pool, const double *coefficients, bool new_shares)
 {
@@ -212,8 +98,11 @@ static void weigh_means(tw_pool *pool, const double *coefficients, bool new_shar
     double steps = 0;
     for (size_t r = 0; r < pool->round_count; r++) {
         tw_round *round = pool->rounds[r];
-        round->useful_steps = reweigh(pool, round, coefficients) * tw_round_steps(round);
-        round->share = new_shares ? round->useful_steps * overall_gain(round) : round->share;
+        const double efficiency = reweigh(pool, round, coefficients);
+        round->useful_steps = efficiency * tw_round_steps(round);
+        round->share = new_shares
+                           ? round->useful_steps * tw_gain_when_moved(overall_gain(round), 1 - efficiency)
+                           : round->share;
         steps += round->share;
     }
     pool->steps = new_shares ? steps : pool->steps;
@@ -227,8 +116,9 @@ static void weigh_means(tw_pool *pool, const double *coefficients, bool new_shar
         tw_free_difference(pool->fit, round->centre,
                            round->given != NULL ? round->given->centre : pool->fit->observed, pool->scratch);
         for (size_t k = 0; k < count; k++) {
-            const double noise =
-                pool->fit->roles[k] == TW_ESTIMATED ? mean_noise(round, k) - mean_noise(round->given, k) : 0;
+            const double noise = pool->fit->roles[k] == TW_ESTIMATED
+                                     ? tw_round_mean_noise(round, k) - tw_round_mean_noise(round->given, k)
+                                     : 0;
             pool->excess[k] += round->share * (pool->scratch[k] - noise);
         }
     }
@@ -343,8 +233,7 @@ static tw_status add_variances(const tw_pool *pool, const tw_round *round, doubl
         }
     }
     tw_multiply_rows(round->draws.draws, count, influence[0].values, pool->inverse, influence[1].values);
-    const double optimism =
-        round->noise != NULL ? tw_control_optimism(&round->draws, tw_round_least_ess(round, pool->fit)) : 1;
+    const double optimism = round->noise != NULL ? round->optimism : 1;
     for (int which = 0; which < 2; which++) {
         tw_draws_mean_variance(&influence[which], pool->scratch);
         for (size_t k = 0; k < count; k++) {
@@ -408,12 +297,11 @@ static tw_status add_spread_variances(const tw_pool *pool, const tw_round *round
     return TW_OK;
 }
 
-tw_status tw_pool_spread_slowness(const tw_pool *pool, double *out)
+tw_status tw_pool_spread_slowness(const tw_pool *pool, const tw_round *round, double *out)
 {
     tw_status status = TW_OK;
     tw_arena arena = {0};
     double *variances = NULL;
-    const tw_round *round = tw_pool_largest(pool);
     TW_TRY(TW_NEW(&arena, variances, pool->fit->count));
     TW_TRY(add_spread_variances(pool, round, &arena, variances));
     TW_TRY(round->given != NULL ? add_spread_variances(pool, round->given, &arena, variances) : TW_OK);
@@ -424,19 +312,4 @@ tw_status tw_pool_spread_slowness(const tw_pool *pool, double *out)
 done:
     tw_arena_free(&arena);
     return status;
-}
-
-double tw_round_spread(const tw_round *round, size_t k)
-{
-    return sqrt(round->covariance[k * round->draws.count + k]);
-}
-
-double tw_round_t_ratio(const tw_round *round)
-{
-    double largest = 0;
-    for (size_t k = 0; k < round->draws.count; k++) {
-        const bool matched = fabs(round->excess[k]) <= 1e-9 * fabs(round->mean[k]);
-        largest = fmax(largest, matched ? 0 : fabs(round->excess[k]) / tw_round_spread(round, k));
-    }
-    return largest;
 }

@@ -46,7 +46,8 @@ static tw_status run_chain(const extension *job, int chain, double *latest)
                                                        .steps = job->burn_in, .statistics = latest}));
     }
     for (size_t d = job->first + skipped; d < draws->draws; d += TW_CHAINS) {
-        double *controls = sample->with_controls ? sample->controls + d * draws->count : NULL;
+        double *controls =
+            sample->with_controls ? sample->controls + d * TW_CONTROLS_EACH * draws->count : NULL;
         TW_CHECK(tw_runner_pass(&runner, &(tw_passage){draw, .steps = draws->spacing, .statistics = latest,
                                                        .controls = controls}));
         memcpy(draws->values + d * draws->count, latest, draws->count * sizeof *latest);
@@ -86,8 +87,8 @@ tw_status tw_sample_extend(tw_sample *sample, const double *coefficients, int64_
     TW_CHECK(TW_RESERVE(sample->arena, all->values, sample->capacity, (all->draws + draws) * all->count + 1));
     all->draws += draws;
     if (sample->with_controls) {
-        TW_CHECK(
-            TW_RESERVE(sample->arena, sample->controls, sample->control_capacity, all->draws * all->count));
+        TW_CHECK(TW_RESERVE(sample->arena, sample->controls, sample->control_capacity,
+                            all->draws * TW_CONTROLS_EACH * all->count));
     }
     TW_CHECK(tw_parallel(sample->run, TW_CHAINS, chain_task, &job));
     for (size_t chain = 0; chain < TW_CHAINS; chain++) {

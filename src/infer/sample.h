@@ -14,7 +14,7 @@ typedef struct {
     tw_shard shard; /* of the chains */
     bool with_controls;
     tw_draws draws;
-    double *controls; /* laid out as the draws */
+    double *controls; /* by draw */
     size_t capacity, control_capacity;
     const double *runaway; /* the statistics of the first chain that ran away, if one did */
 } tw_sample;

@@ -1,4 +1,5 @@
-/* The solver's state. search_plan.c sizes and draws its rounds; search_move.c chooses where they are. */
+/* The solver's state. search_move.c chooses where its rounds are, search_plan.c sizes them, and search_draw.c
+ * draws them. */
 #ifndef TW_INFER_SEARCH_H
 #define TW_INFER_SEARCH_H
 
@@ -22,6 +23,7 @@ typedef struct {
     /* The next round. */
     double *coefficients;
     tw_search_phase phase;
+    bool with_controls;
     double steps;
     double steps_to_come; /* with those of the check, for the time left */
     double jump;          /* from the round before, in standard deviations */
@@ -62,6 +64,7 @@ static inline double tw_search_wanted_ess(const tw_search *self)
     return 4 / (self->precision.t_ratio * self->precision.t_ratio);
 }
 
+double tw_search_fewest_draws(const tw_search *self, bool with_controls);
 /* Draws the next round. *runaway is as in tw_sample. */
 tw_status tw_search_draw(tw_search *self, tw_round *round, const double **runaway);
 void tw_search_learn_slowness(tw_search *self, const tw_round *round);

@@ -10,6 +10,8 @@
 /* Fixed, so that a seed gives one result on any number of threads. */
 enum { TW_CHAINS = 8 };
 
+enum { TW_CONTROLS_EACH = 2 };
+
 typedef struct tw_simulator tw_simulator;
 
 /* Different chains may be used from different threads at once. */
@@ -20,8 +22,9 @@ typedef struct {
     tw_status (*retune)(tw_simulator *self, int chain);
     /* Moves a chain on and gives its statistics. TW_NO_ESTIMATE means that it ran away. */
     tw_status (*advance)(tw_simulator *self, int chain, int64_t steps, double *statistics);
-    /* One control variate for each statistic: functions of the chain's state whose mean is exactly 0, and
-     * which rise and fall with the statistics. Only if control_cost is not 0. */
+    /* Control variates: functions of the chain's state whose mean is exactly 0. First comes one for each
+     * statistic, which rises and falls with it; then a further one for each, or 0. Only if control_cost is
+     * not 0. */
     tw_status (*controls)(tw_simulator *self, int chain, double *out);
     /* Puts a chain back at the data. Its random stream goes on. */
     tw_status (*restart)(tw_simulator *self, int chain);
@@ -49,7 +52,7 @@ struct tw_simulator {
     int64_t sweep;
     /* About as many steps as take the time of building a chain, or more. */
     int64_t bulk;
-    /* What finding the controls costs, in sweeps; 0 if they are not worth finding. */
+    /* What finding the controls costs, in sweeps; 0 if there are none. */
     double control_cost;
     /* A chain with more ties has run away; 0 for no limit. */
     int64_t most_ties;

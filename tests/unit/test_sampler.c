@@ -9,7 +9,7 @@
 #include "infer/sample.h"
 #include "term_world.h"
 
-enum { MOST = 8, MOST_DYADS = 12, NETWORKS = 1 << MOST_DYADS, TINY_DRAWS = 40000 };
+enum { MOST = 20, MOST_DYADS = 12, NETWORKS = 1 << MOST_DYADS, TINY_DRAWS = 40000 };
 
 typedef struct {
     tw_frame frame;
@@ -197,6 +197,11 @@ Test(sampler, undirected_and_two_mode_networks_come_with_their_exact_probabiliti
 Test(sampler, directed_networks_come_with_their_exact_probabilities)
 {
     static const example examples[] = {
+        /* So many statistics that the kinds keep only those that are not 0. */
+        {{4, 0, true},
+         "mutual + nodemix('income', levels2=TRUE)",
+         {0.8, 0, -1, 0.5, -0.4, 1, 0, -0.7, 0.2, -1.2, 0.3, 0, 0.6, -0.5, -0.9, 0.4},
+         .density = 0.3},
         {{4, 0, true}, "edges + mutual + nodeofactor('Sex')", {-1.5, 2, 0.5}, .density = 0.3},
         {{4, 0, true}, "edges + gwesp(0.5, TRUE, type='OTP')", {-1, 0.6}, .density = 0.3},
         {{4, 0, true}, "edges + gwesp(0.5, TRUE, type='ITP')", {-1, 0.5}, .density = 0.3},

@@ -1,40 +1,7 @@
 /* A new tie i->j can be a pair's own tie, or one leg of a path through a partner. The walks below visit the
  * pairs that it gives a partner. They are written once, and inlined with constant arguments for the forms
  * that fits spend their time in. */
-#include "ergm/terms/partner_change.h"
-
-/* The sides of a and of b on which their partners lie. */
-TW_INLINE tw_side first_side(tw_partner_type type)
-{
-    return type == TW_ITP || type == TW_ISP ? TW_IN : TW_OUT;
-}
-
-TW_INLINE tw_side second_side(tw_partner_type type)
-{
-    return type == TW_OTP || type == TW_ISP ? TW_IN : TW_OUT;
-}
-
-/* The toggle's lists that hold: the partners of i, j itself; each b whose tie from a gains a partner, the new
- * tie being a's leg; each a whose tie to b gains one, the new tie being b's leg. */
-typedef struct {
-    tw_shape own, first_leg, second_leg;
-} tie_shapes;
-
-TW_INLINE tie_shapes shapes_of(tw_partner_type type)
-{
-    switch (type) {
-    case TW_OTP:
-        return (tie_shapes){TW_OUT_IN, TW_OUT_OUT, TW_IN_IN};
-    case TW_ITP:
-        return (tie_shapes){TW_IN_OUT, TW_IN_OUT, TW_IN_OUT};
-    case TW_OSP:
-        return (tie_shapes){TW_OUT_OUT, TW_OUT_IN, TW_IN_IN};
-    case TW_ISP:
-        return (tie_shapes){TW_IN_IN, TW_OUT_OUT, TW_OUT_IN};
-    default:
-        return (tie_shapes){TW_OUT_OUT, TW_OUT_OUT, TW_OUT_OUT};
-    }
-}
+#include "ergm/terms/partner_sides.h"
 
 typedef struct {
     const tw_partner_sum *sum;
@@ -61,16 +28,16 @@ TW_INLINE int partners_of(const walk *w, tw_node a, tw_node b)
 {
     const tw_net *net = w->toggle->net;
     if (w->type != TW_RTP && w->groups == NULL) {
-        return tw_net_count_common(net, first_side(w->type), a, second_side(w->type), b);
+        return tw_net_count_common(net, tw_first_side(w->type), a, tw_second_side(w->type), b);
     }
-    const tw_neighbours *list = tw_net_neighbours(net, first_side(w->type), a);
+    const tw_neighbours *list = tw_net_neighbours(net, tw_first_side(w->type), a);
     int count = 0;
     for (const tw_node *k = list->nodes; k < list->nodes + list->count; k++) {
         if (w->type == TW_RTP) {
             count += is_mutual(net, *k, b) && tw_net_has(net, *k, a);
         } else {
             count += in_group(w, *k) &&
-                     (second_side(w->type) == TW_OUT ? tw_net_has(net, b, *k) : tw_net_has(net, *k, b));
+                     (tw_second_side(w->type) == TW_OUT ? tw_net_has(net, b, *k) : tw_net_has(net, *k, b));
         }
     }
     return count;
@@ -101,9 +68,9 @@ TW_INLINE void raise_pair(walk *w, tw_node a, tw_node b, double times)
 TW_INLINE void walk_tied_pairs(walk *w, double sign)
 {
     const tw_toggle *t = w->toggle;
-    const tie_shapes shapes = shapes_of(w->type);
-    const tw_node a = first_side(w->type) == TW_OUT ? t->i : t->j;
-    const tw_node b = w->type != TW_UTP && second_side(w->type) == TW_OUT ? t->i : t->j;
+    const tw_tie_shapes shapes = tw_shapes_of(w->type);
+    const tw_node a = tw_first_side(w->type) == TW_OUT ? t->i : t->j;
+    const tw_node b = w->type != TW_UTP && tw_second_side(w->type) == TW_OUT ? t->i : t->j;
     if (!in_group(w, t->j)) {
         return;
     }
@@ -154,8 +121,8 @@ TW_INLINE void raise_across(walk *w, tw_node end, bool end_is_first, tw_side sid
     const tw_net *net = w->toggle->net;
     if (w->single && w->groups == NULL && net->words == 1) {
         /* The row lists the same nodes, and drops `end` without a branch. */
-        const uint64_t own = net->rows[end_is_first ? first_side(w->type) : second_side(w->type)][end];
-        const uint64_t *rows = net->rows[end_is_first ? second_side(w->type) : first_side(w->type)];
+        const uint64_t own = net->rows[end_is_first ? tw_first_side(w->type) : tw_second_side(w->type)][end];
+        const uint64_t *rows = net->rows[end_is_first ? tw_second_side(w->type) : tw_first_side(w->type)];
         /* Without the new partner, it counts as if the tie were absent. */
         const uint64_t before = own & ~(UINT64_C(1) << partner);
         double total = 0;
@@ -278,9 +245,8 @@ TW_VECTORISED static void general_change(const tw_term *term, const tw_toggle *t
     gain[0] += w.total;
 }
 
-/* Over all ordered pairs, ITP and OTP are the same sum. It is volatile because a TW_VECTORISED function has
- * one address in a table and another in code, so comparisons must really read it. */
-static const volatile tw_change SINGLES[TW_UNTIED_PAIRS + 1][TW_SECOND_PAIR + 1] = {
+/* Over all ordered pairs, ITP and OTP are the same sum. */
+static const tw_change SINGLES[TW_UNTIED_PAIRS + 1][TW_SECOND_PAIR + 1] = {
     [TW_TIED_PAIRS] = {[TW_OTP] = tied_otp_change,
                        [TW_ITP] = tied_itp_change,
                        [TW_OSP] = tied_osp_change,
@@ -299,8 +265,9 @@ void tw_partner_choose_change(const tw_partner_sum *sum, tw_frame frame, tw_term
 {
     const tw_change single =
         sum->steps != NULL && sum->groups == NULL ? SINGLES[sum->pairs][sum->type] : NULL;
-    const tie_shapes shapes = shapes_of(sum->type);
+    const tw_tie_shapes shapes = tw_shapes_of(sum->type);
     term->change = single != NULL ? single : general_change;
+    term->partner_sum = term->self;
     term->reach = sum->pairs == TW_TIED_PAIRS ? TW_READS_PARTNERS : TW_READS_ANYTHING;
     term->shapes = sum->pairs == TW_ALL_PAIRS || frame.first_mode > 0
                        ? 0
@@ -308,11 +275,12 @@ void tw_partner_choose_change(const tw_partner_sum *sum, tw_frame frame, tw_term
     term->reads_reverse = sum->type == TW_RTP;
 }
 
+const tw_partner_sum *tw_term_partner_sum(const tw_term *term)
+{
+    return term->partner_sum == term->self ? term->partner_sum : NULL;
+}
+
 bool tw_partner_reads_three_steps(const tw_term *term)
 {
-    bool is_sum = term->change == general_change;
-    for (size_t type = 0; type < TW_COUNT(SINGLES[TW_ALL_PAIRS]); type++) {
-        is_sum |= term->change == SINGLES[TW_ALL_PAIRS][type];
-    }
-    return is_sum && ((const tw_partner_sum *)term->self)->groups == NULL;
+    return tw_term_partner_sum(term) != NULL && term->partner_sum->groups == NULL;
 }

@@ -19,7 +19,7 @@ typedef enum {
 typedef enum { TW_TIED_PAIRS, TW_ALL_PAIRS, TW_UNTIED_PAIRS } tw_pair_kind;
 
 /* The tables have an entry for every count that a pair can have. */
-typedef struct {
+typedef struct tw_partner_sum {
     tw_partner_type type;
     tw_pair_kind pairs;
     const double *weights; /* what a pair with that count adds */
@@ -32,6 +32,9 @@ typedef struct {
 
 /* Sets the term's change, reach, shapes and reads_reverse. Its `self` must be the sum. */
 void tw_partner_choose_change(const tw_partner_sum *sum, tw_frame frame, tw_term *term);
+
+/* NULL unless the term is such a sum, with nothing wrapped around it. */
+const tw_partner_sum *tw_term_partner_sum(const tw_term *term);
 
 /* Whether it is such a sum that reads only the degrees of ends that are more than three ties apart. */
 bool tw_partner_reads_three_steps(const tw_term *term);
