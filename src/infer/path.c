@@ -353,22 +353,6 @@ static tw_status integrate_panel(integration *job, double allowed, bool may_spli
 {
     for (bool more = true; more && !*rough;) {
         TW_CHECK(run_points(job));
-        if (getenv("DBG")) {
-            fprintf(stderr, "DBG t=%.3f path %.2f +- %.3f:", clock() / 1e6, integral(job).value,
-                    integral(job).error);
-            for (int p = 0; p < POINTS; p++)
-                fprintf(stderr, " %.0f%s", job->points[p].steps / job->simulator->sweep,
-                        job->points[p].with_controls ? "c" : "");
-            fprintf(stderr, "\n");
-        } // DBG
-        if (getenv("DBG")) {
-            fprintf(stderr, "DBG t=%.3f path %.2f +- %.3f:", clock() / 1e6, integral(job).value,
-                    integral(job).error);
-            for (int p = 0; p < POINTS; p++)
-                fprintf(stderr, " %.0f%s", job->points[p].steps / job->simulator->sweep,
-                        job->points[p].with_controls ? "c" : "");
-            fprintf(stderr, "\n");
-        } // DBG
         const double limit = allowed > 0 ? allowed : allowed_error(job->path, integral(job).value);
         TW_CHECK(plan_points(job, limit, &more));
         *rough = may_split && quadrature_error(job) > limit / 2;

@@ -136,22 +136,6 @@ tw_status tw_search_draw(tw_search *self, tw_round *round, const double **runawa
         self,
         (request){self->simulator, self->with_controls, self->steps, burn_in, self->slowest, &self->gain},
         round, runaway));
-    if (getenv("DBG"))
-        fprintf(stderr,
-                "DBG t=%.3f phase %d sweeps %.0f (sweep %ld) draws %zu slow %.2f ctl %d cost %.1f gain %.1f "
-                "t %.2f\n",
-                clock() / 1e6, self->phase, tw_round_steps(round) / self->simulator->sweep,
-                self->simulator->sweep, round->draws.draws, self->slowest / self->simulator->sweep,
-                self->with_controls, self->simulator->control_cost, self->gain,
-                tw_round_t_ratio(round)); // DBG
-    if (getenv("DBG"))
-        fprintf(stderr,
-                "DBG t=%.3f phase %d sweeps %.0f (sweep %ld) draws %zu slow %.2f ctl %d cost %.1f gain %.1f "
-                "t %.2f\n",
-                clock() / 1e6, self->phase, tw_round_steps(round) / self->simulator->sweep,
-                self->simulator->sweep, round->draws.draws, self->slowest / self->simulator->sweep,
-                self->with_controls, self->simulator->control_cost, self->gain,
-                tw_round_t_ratio(round)); // DBG
     if (round->given != NULL) {
         learn_given_share(self, round);
     }
