@@ -315,8 +315,9 @@ static tw_status plan_points(integration *job, double allowed, bool *more)
         const double total =
             fmax(best, self->ess < least_ess ? 1.3 * self->steps * least_ess / self->ess : 0);
         /* A short run may overstate the noise, so far-off totals are reached in stages. */
-        self->wanted = total > 3 * self->steps ? fmin(0.6 * total, (self->on_trial ? 3.5 : 12) * self->steps)
-                                               : fmax(total - self->steps, 0);
+        const double staged =
+            fmin(fmax(0.45 * total, 1.6 * self->steps), (self->on_trial ? 4 : 12) * self->steps);
+        self->wanted = fmax(fmin(total, staged) - self->steps, 0);
         to_come += fmax(total - self->steps, 0);
     }
     *more = to_come > 0;

@@ -59,14 +59,25 @@ static double chance_to_pass(const tw_search *self, double scale, double steps)
     return pow(chance, 0.7);
 }
 
+/* Of a round, with its burn-in, in steps without controls. */
+static double least_work(const tw_search *self, bool with_controls)
+{
+    const tw_simulator *simulator = self->simulator;
+    const int64_t spacing =
+        with_controls ? tw_control_spacing(simulator, self->slowest) : simulator->sweep / 2;
+    const double overhead = with_controls ? tw_control_overhead(simulator, spacing) : 1;
+    return tw_search_fewest_draws(self, with_controls) * (double)spacing * overhead +
+           TW_CHAINS * fmax(self->slowest, 2 * (double)simulator->sweep);
+}
+
 /* Shares work between the pool and the check, to pass at the least expected cost. Takes the least factor by
  * which the pool must grow, and returns the best; raises the check's steps from their least. */
 static double plan_check(const tw_search *self, double gain, double least_growth, double *check)
 {
-    const double overhead =
-        gain > 1 ? tw_control_overhead(self->simulator, tw_control_spacing(self->simulator, self->slowest))
-                 : 1;
-    const double pool_cost = self->pool.steps / gain * overhead;
+    const int64_t spacing = tw_control_spacing(self->simulator, self->slowest);
+    const double pool_cost =
+        self->pool.steps / gain * (gain > 1 ? tw_control_overhead(self->simulator, spacing) : 1);
+    const double least_round = least_work(self, gain > 1);
     const double least_check = *check;
     double best_cost = INFINITY;
     double best_growth = least_growth;
@@ -76,7 +87,8 @@ static double plan_check(const tw_search *self, double gain, double least_growth
             const double steps = least_check * pow(1.15, longer);
             /* A failed check improves the estimate, so the next is likelier to pass. */
             const double failure = 1 - chance_to_pass(self, 1 / growth, steps);
-            const double cost = (growth - 1) * pool_cost + steps / (1 - 0.9 * failure);
+            const double refining = growth > 1 ? fmax((growth - 1) * pool_cost, least_round) : 0;
+            const double cost = refining + steps / (1 - 0.9 * failure);
             if (cost < best_cost) {
                 best_cost = cost;
                 best_growth = growth;
@@ -112,8 +124,10 @@ static double expect_gain(const tw_search *self, double shortfall, double square
     const int64_t spacing = tw_control_spacing(simulator, self->slowest);
     const double overhead = tw_control_overhead(simulator, spacing);
     const double gain = tw_gain_when_moved(self->gain > 0 ? self->gain : HOPED_GAIN, squared_distance);
-    const double least_work = tw_search_fewest_draws(self, true) * (double)spacing * overhead;
-    return gain > overhead && least_work < fmax(1.15 * shortfall - 1, 0.5) * self->pool.steps ? gain : 1;
+
+    return gain > overhead && least_work(self, true) < fmax(1.15 * shortfall - 1, 0.5) * self->pool.steps
+               ? gain
+               : 1;
 }
 
 tw_status tw_search_plan_near(tw_search *self)
