@@ -5,10 +5,14 @@ import json
 import sys
 import tempfile
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import fmean
 
-from kinds import KINDS, Kind
+from kinds import KINDS, Kind, read
 from timing import Figures, Peer, mean, parse_options, print_table, ratio, time_command
+
+START_UP = 5  # seconds
 
 
 def time_tiewise(program: Path, kind: Kind, folder: Path, seeds: int) -> Figures:
@@ -36,26 +40,31 @@ def report(results: dict[str, tuple[Figures, Figures, Figures]]) -> None:
         print_table([heading, "tiewise", "R", "ergmx"], rows, ".3f")
 
 
-def main() -> None:
-    options = parse_options(__doc__, [kind.name for kind in KINDS], seeds=2, limit=60)
-    ergm = Peer("R's ergm, ergm.multi or tergm", "peer_ergm.R", "tergm", options)
-    ergmx = Peer("ergmx", "peer_ergmx.py", "ergmx, igraph, pandas", options)
+def compare(about: str | None, kinds: list[Kind], limit: float, patience: tuple[float, float]) -> None:
+    """R and ergmx are stopped only once they have had time to show the ratios of `patience`."""
+    options = parse_options(about, [kind.name for kind in kinds], seeds=2, limit=limit)
+    peers = [
+        Peer("R's ergm, ergm.multi or tergm", "peer_ergm.R", "tergm", options),
+        Peer("ergmx", "peer_ergmx.py", "ergmx, igraph, pandas", options),
+    ]
     results = {}
-    for kind in KINDS:
-        if kind.name in options.names:
-            with tempfile.TemporaryDirectory() as temporary:
-                folder = kind.make(options.tiewise, Path(temporary))
-                waves = ",".join(map(str, sorted(folder.glob("ties*.csv"))))
-                formula = f"N(~{kind.formula})" if kind.name == "classrooms" else kind.formula
-                words = [folder / "peer_nodes.csv", waves, kind.directed, formula, False, kind.constraints]
-                ours = time_tiewise(options.tiewise, kind, folder, options.seeds)
-                # A peer that is stopped has first had time to show a ratio of 12, or of 6.
-                own = max(ours["fit"])
-                theirs = ergm.run(kind.name, words, least_limit=12 * own)
-                results[kind.name] = (ours, theirs, ergmx.run(kind.name, words, least_limit=6 * own))
-            print(kind.name, *map(dict, results[kind.name]), file=sys.stderr)
+    for kind in (kind for kind in kinds if kind.name in options.names):
+        with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(len(peers)) as pool:
+            folder = kind.make(options.tiewise, Path(temporary))
+            waves = sorted(folder.glob("ties*.csv"), key=lambda file: (len(file.name), file.name))
+            grouped = "class" in read(folder / "nodes.csv")[0]
+            formula = f"N(~{kind.formula})" if grouped else kind.formula
+            words = [folder / "peer_nodes.csv", ",".join(map(str, waves)), kind.directed, formula, False]
+            ours = time_tiewise(options.tiewise, kind, folder, options.seeds)
+            limits = (times * fmean(ours["fit"]) + START_UP for times in patience)
+            theirs = [
+                pool.submit(peer.run, kind.name, [*words, kind.constraints], least_limit=seconds)
+                for peer, seconds in zip(peers, limits, strict=True)
+            ]
+            results[kind.name] = (ours, theirs[0].result(), theirs[1].result())
+        print(kind.name, *map(dict, results[kind.name]), file=sys.stderr)
     report(results)
 
 
 if __name__ == "__main__":
-    main()
+    compare(__doc__, KINDS, limit=60, patience=(11, 5))

@@ -99,6 +99,14 @@ def school_year(program: Path, folder: Path) -> Path:
     return lay_out(folder, nodes, waves, directed=True)
 
 
+def club_of_friends(program: Path, folder: Path) -> Path:
+    """Further from degeneracy than the schools, on which R's curved fits stop."""
+    nodes = [["id", "sex"], *people(300, random.Random(1))]
+    lay_out(folder, nodes, [[]], directed=False)
+    drawn = simulate(program, folder, "edges + nodematch('sex') + gwesp(0.5, fixed=TRUE)", "-5,0.7,0.8")
+    return lay_out(folder, nodes, drawn, directed=False)
+
+
 @dataclass(frozen=True)
 class Kind:
     name: str
@@ -114,6 +122,7 @@ MESA = "edges + nodematch('Grade') + nodematch('Race') + nodefactor('Sex')"
 KINDS = [
     Kind("curved", mesa, f"{MESA} + gwesp(0.5)"),
     Kind("curved-small", mesa, "edges + nodematch('Grade') + gwesp(0.5)"),
+    Kind("curved-drawn", club_of_friends, "edges + nodematch('sex') + gwesp(0.5)"),
     Kind("constrained", mesa, f"{MESA} + gwesp(0.5, fixed=TRUE)", constraints="bd(maxout=13)"),
     Kind(
         "degrees",

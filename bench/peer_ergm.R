@@ -42,6 +42,8 @@ timed <- function(job, call) {
 limits <- if (length(arguments) > 6 && nzchar(arguments[7])) arguments[7] else "."
 constraints <- as.formula(paste("~", limits))
 set.seed(as.integer(arguments[1]))
+cat("ready", proc.time()[["elapsed"]], "\n")
+flush(stdout())
 fit <- timed("fit", estimate(as.formula(paste("net ~", arguments[5])), constraints = constraints))
 cat("loglik", format(logLik(fit), digits = 10), "\n")
 cat("first", coef(fit)[[1]], "\n")

@@ -35,6 +35,7 @@ def main() -> None:
     estimate = ergmx.tergm if len(waves) > 1 else ergmx.ergm
     network = graphs if len(waves) > 1 else ergmx.Networks(graphs) if len(groups) > 1 else graphs[0]
     options = {"constraints": "".join(constraints) or None, "bipartite": "mode" if "mode" in nodes else None}
+    print("ready", time.process_time(), flush=True)
     fit = timed("fit", lambda: estimate(network, formula, seed=int(seed), n_chains=1, **options))
     print("loglik", fit.loglik)
     print("first", next(iter(dict(fit.coef).values())))

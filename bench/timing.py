@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -65,7 +66,8 @@ class Peer:
         self.limit: float = options.peer_limit
 
     def run(self, label: str, words: Iterable[object], job: str = "fit", least_limit: float = 0) -> Figures:
-        """If it is stopped, `job` is charged with the limit, so that its ratio is a lower bound."""
+        """If it is stopped, `job` is charged with the limit, so that its ratio is a lower bound.
+        The seconds that the peer had printed as `ready` are taken off that."""
         figures: Figures = defaultdict(list)
         limit = max(self.limit, least_limit)
         texts = list(map(str, words))
@@ -79,9 +81,10 @@ class Peer:
                     timeout=limit,
                     check=False,
                 )
-            except subprocess.TimeoutExpired:
+            except subprocess.TimeoutExpired as stopped:
                 print(f"{self.name} was stopped after {limit:g} s on {label}, seed {seed}.")
-                figures[job].append(limit)
+                ready = re.search(rb"^ready (\S+)", stopped.stdout or b"")
+                figures[job].append(limit - (float(ready[1]) if ready else 0))
                 continue
             if done.returncode != 0:
                 print(f"{self.name} failed on {label}, seed {seed}:\n{done.stderr[-400:]}", file=sys.stderr)

@@ -1,0 +1,11 @@
+"""Times whole Monte Carlo fits to the data sets of shapes.py beside R and ergmx, as ergm_kinds.py does."""
+
+from ergm_kinds import compare
+from kinds import Kind
+from shapes import SHAPES
+
+if __name__ == "__main__":
+    kinds = [
+        Kind(shape.name, shape.make, shape.formula, shape.directed, command=shape.command) for shape in SHAPES
+    ]
+    compare(__doc__, kinds, limit=15, patience=(5.2, 5.2))
