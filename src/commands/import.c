@@ -54,7 +54,7 @@ static tw_status add_file(tw_import *import, const char *path, tw_error *err)
 
 static bool is_for_readers(const char *sheet)
 {
-    return tw_is_one_of(sheet, "notes note readme about info instructions codebook legend key ") ||
+    return tw_is_one_of(sheet, "notes note readme about instructions codebook legend ") ||
            strcasecmp(sheet, "read me") == 0;
 }
 

@@ -181,6 +181,10 @@ tw_status tw_sheet_add_columns(tw_arena *scratch, const tw_sheet *sheet, const c
     for (size_t c = 0; c < sheet->width; c++) {
         if (names[c] != NULL) {
             surveys[c] = survey_column(sheet, sheet->count - table->rows, c);
+            /* Among nominations, 101,104 is a list, and says nothing of the file's decimal mark. */
+            for (size_t row = sheet->count - table->rows; holds_ids(sheet, c) && row < sheet->count; row++) {
+                surveys[c].words += strchr(tw_sheet_cell(sheet, row, c), ',') != NULL;
+            }
             file.point |= surveys[c].marks.point && surveys[c].words == 0;
             file.comma |= surveys[c].marks.comma && surveys[c].words == 0;
         }

@@ -97,13 +97,24 @@ tw_status tw_twins_new(tw_arena *arena, const char *const *texts, size_t count, 
     return TW_OK;
 }
 
+static bool may_be_thousands(const char *text)
+{
+    const char *point = strrchr(text, '.');
+    return point != NULL && strcmp(point, ".000") == 0;
+}
+
 const char *tw_twin_of(const tw_twins *twins, const char *text)
 {
     key k;
     const size_t number = make_key(text, &k) ? tw_index_find(&twins->keys, k.bytes, k.length) : TW_NOT_FOUND;
-    return number != TW_NOT_FOUND && !twins->shared[number] && are_twins(text, &k, twins->firsts[number])
-               ? twins->firsts[number]
-               : NULL;
+    if (number == TW_NOT_FOUND || twins->shared[number]) {
+        return NULL;
+    }
+    const char *twin = twins->firsts[number];
+    /* Keys do not tell accented letters apart, so those must be the same bytes. */
+    const bool sure = !(k.composed || k.combining) || strcasecmp(text, twin) == 0;
+    return sure && !may_be_thousands(text) && !may_be_thousands(twin) && are_twins(text, &k, twin) ? twin
+                                                                                                   : NULL;
 }
 
 tw_status tw_find_twins(const char *const *texts, size_t count, const char *twins[2])

@@ -21,7 +21,7 @@ typedef struct {
 
 tw_status tw_twins_new(tw_arena *arena, const char *const *texts, size_t count, tw_twins *out);
 
-/* NULL unless exactly one of the texts is a twin of this one. */
+/* NULL unless exactly one of the texts is a twin of this one, and surely names the same thing. */
 const char *tw_twin_of(const tw_twins *twins, const char *text);
 
 #endif

@@ -101,7 +101,7 @@ def test_each_layout_is_recognised(tiewise, case):
 def test_a_workbook_stands_for_its_sheets(tiewise):
     people = [["id", "age"], ["a", 30], ["b", 41], ["c", 28]]
     waves = {f"Wave {w}": [["from", "to"], ["a", to]] for w, to in ((1, "b"), (2, "c"))}
-    write_xlsx(tiewise.folder / "book.xlsx", {"People": people, **waves, "Sheet4": []})
+    write_xlsx(tiewise.folder / "book.xlsx", {"Info": people, **waves, "Sheet4": []})
     assert tiewise.json("import", "book.xlsx")["tables"]["files"]["role"] == ["nodes", "edges", "edges"]
     assert tiewise.json("describe", ".")["tables"]["changes"]["formed"] == [1]
 
@@ -136,11 +136,22 @@ def test_nominations_as_people_type_them_give_the_same_ties(tiewise, typed):
         ('id,friend1,friend2 / 1,234, / 234,"1,234", / 1234,1,234', "1,234"),
         ("id,friend1,friend2 / Ann,Bo,? / Bo,Ann,", "?"),
         ("id,friend1,friend2 / Ann,Na,na / Na,Ann,", "na"),
+        ("id,friend1,friend2 / Ann,Bo,Ha\u0300 / Bo,Ann,H\xe1 / Ha\u0300,Ann,Bo", "H\xe1"),
+        ("id,friend1,friend2 / 1,2,2.000 / 2,1,2000 / 2000,1,2", "2.000"),
     ],
 )
 def test_a_nomination_with_two_readings_is_refused(tiewise, typed, stranger):
     write(tiewise, {"t.csv": typed})
     assert f"'{stranger}' is " in tiewise.error("import", "t.csv")
+
+
+def test_a_list_of_numbered_people_is_no_number(tiewise):
+    survey = 'id,pay,friend1,friend2 / 101,{},"102,103", / 102,5,101,103 / 103,6,101,'
+    write(tiewise, {"t.csv": survey.format(4)})
+    tiewise("import", "t.csv")
+    assert tiewise.json("describe", ".")["tables"]["waves"]["ties"] == [5]
+    write(tiewise, {"t.csv": survey.format('"1,250"').replace("102,103", "1,2").replace("10", "")})
+    assert "'1,250' is ambiguous" in tiewise.error("describe", ".")
 
 
 def test_names_with_commas_are_not_taken_for_lists(tiewise):
