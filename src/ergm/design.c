@@ -4,17 +4,26 @@
 
 #include "ergm/moves.h"
 
-enum { MOST_VALUES = 1 << 18, FEWEST_ROWS = 1 << 12 };
+enum { MOST_VALUES = 1 << 18, FEWEST_ROWS = 1 << 12, GROUPS_A_LOOK = 1 << 16 };
 
 typedef struct {
     tw_design *design;
     tw_design_entry *entries; /* of the group in hand */
-    size_t most_entries;
-    bool holds_any;
+    size_t most_entries, seen;
+    bool timed, holds_any;
     double rate; /* at which empty dyads are kept */
     tw_rng rng;
     tw_error *err; /* NULL if the ties may contradict the held coefficients */
 } builder;
+
+/* Counts a group, and now and then looks at the clock. */
+static tw_status keep_time(tw_run *run, size_t *seen, bool timed)
+{
+    if (++*seen % GROUPS_A_LOOK != 0) {
+        return TW_OK;
+    }
+    return timed && tw_run_out_of_time(run) ? TW_NO_ESTIMATE : tw_run_poll(run, 0);
+}
 
 static tw_tally tally_of(const tw_dyad_group *group)
 {
@@ -74,6 +83,7 @@ static tw_status add_group(void *context, const tw_dyad_group *group)
     tw_design *design = self->design;
     const size_t count = design->model->count;
     const bool tied = group->state == TW_DYAD_TIED;
+    TW_CHECK(keep_time(design->run, &self->seen, self->timed));
     if (group->state == TW_DYAD_MISSING || group->fixed) {
         return TW_OK;
     }
@@ -105,6 +115,7 @@ static tw_status fill(tw_arena *arena, tw_design *design, const tw_dyad_budget *
     const size_t count = design->model->count;
     builder self = {.design = design,
                     .most_entries = MOST_VALUES,
+                    .timed = budget == NULL,
                     .rate = 1,
                     .rng = tw_rng_new(0, TW_PHASE_SAMPLE, 0),
                     .err = err};
@@ -138,7 +149,7 @@ static tw_status build(tw_arena *arena, tw_design blank, const tw_dyad_budget *b
 {
     *out = blank;
     const tw_status status = fill(arena, out, budget, err);
-    if (status != TW_NO_ESTIMATE) {
+    if (status != TW_NO_ESTIMATE || (budget == NULL && tw_run_out_of_time(blank.run))) {
         return status;
     }
     *out = blank;
@@ -183,18 +194,19 @@ tw_status tw_design_anchor(tw_arena *arena, tw_design *design, double dyads)
 typedef struct {
     tw_entries_visitor visit;
     void *context;
-    size_t count;
+    tw_run *run;
+    size_t count, seen;
     tw_design_entry *entries;
 } relay;
 
 static tw_status relay_group(void *context, const tw_dyad_group *group)
 {
-    const relay *self = context;
+    relay *self = context;
     if (group->state != TW_DYAD_MISSING && !group->fixed) {
         self->visit(self->context, self->entries, list_entries(self->count, group->gain, self->entries),
                     tally_of(group));
     }
-    return TW_OK;
+    return keep_time(self->run, &self->seen, true);
 }
 
 tw_status tw_design_visit_entries(const tw_design *design, bool exact, tw_entries_visitor visit,
@@ -202,7 +214,7 @@ tw_status tw_design_visit_entries(const tw_design *design, bool exact, tw_entrie
 {
     if (exact && design->sampled) {
         tw_arena scratch = {0};
-        relay self = {visit, context, design->model->count, NULL};
+        relay self = {visit, context, design->run, .count = design->model->count};
         TW_CHECK(TW_NEW(&scratch, self.entries, self.count));
         const tw_status status = tw_dyads_visit(design->model, NULL, relay_group, &self, design->run);
         tw_arena_free(&scratch);

@@ -36,7 +36,7 @@ typedef struct {
 } tw_design;
 
 /* A dyad that contradicts an infinite held coefficient is TW_BAD_INPUT. Where the constraints keep the number
- * of ties, the rows are a sample of moves (moves.h). */
+ * of ties, the rows are a sample of moves (moves.h). TW_NO_ESTIMATE, without a message, if time runs out. */
 tw_status tw_design_new(tw_arena *arena, const tw_model *model, const double *held, tw_run *run,
                         tw_design *out, tw_error *err);
 
@@ -52,7 +52,7 @@ typedef void (*tw_entries_visitor)(void *context, const tw_design_entry *entries
                                    tw_tally tally);
 typedef void (*tw_row_visitor)(void *context, const double *gain, tw_tally tally);
 
-/* With `exact`, a sampled design goes through the dyads again. */
+/* With `exact`, a sampled design goes through the dyads again, and time may run out as above. */
 tw_status tw_design_visit_entries(const tw_design *design, bool exact, tw_entries_visitor visit,
                                   void *context);
 tw_status tw_design_visit(const tw_design *design, bool exact, tw_row_visitor visit, void *context);

@@ -84,6 +84,21 @@ static tw_status set_offsets(tw_estimation *self)
     return TW_BAD_INPUT;
 }
 
+tw_status tw_estimation_explain_lateness(const tw_estimation *self, tw_status status)
+{
+    if (status != TW_NO_ESTIMATE || !tw_run_out_of_time(self->run)) {
+        return status;
+    }
+    self->fit->count = 0;
+    return tw_fail(self->err, status, "The time ran out while going through the dyads. Raise --time-limit.");
+}
+
+tw_status tw_estimation_design(const tw_estimation *self, const tw_model *model, tw_design *out)
+{
+    return tw_estimation_explain_lateness(
+        self, tw_design_new(self->arena, model, self->held, self->run, out, self->err));
+}
+
 tw_status tw_estimation_regress(tw_estimation *self, const tw_design *design, bool exact, tw_fit *fit)
 {
     tw_failure failure = {0};
@@ -121,7 +136,7 @@ static tw_status fit_pseudo_likelihood(tw_estimation *self)
 {
     tw_design design;
     self->fit->method = TW_MPLE;
-    TW_CHECK(tw_design_new(self->arena, self->model, self->held, self->run, &design, self->err));
+    TW_CHECK(tw_estimation_design(self, self->model, &design));
     TW_CHECK(tw_estimation_regress(self, &design, true, self->fit));
     self->fit->loglik = NAN;
     self->fit->converged = true;
@@ -132,8 +147,7 @@ static tw_status take_data(tw_estimation *self)
 {
     tw_fit *fit = self->fit;
     TW_CHECK(tw_model_statistics(self->model, self->model->view.ties, self->run, fit->observed));
-    TW_CHECK(tw_design_new(self->arena, &self->independent_part, self->held, self->run,
-                           &self->independent_design, self->err));
+    TW_CHECK(tw_estimation_design(self, &self->independent_part, &self->independent_design));
     fit->observations = self->independent_design.dyads;
     if (fit->observations == 0 && tw_constraints_hold_any(self->model->constraints)) {
         return tw_fail(

@@ -105,7 +105,8 @@ static tw_status find_bounds(const tw_estimation *self)
         memcpy(ranges.ends[k], (double[2][2]){{INFINITY, -INFINITY}, {INFINITY, -INFINITY}},
                sizeof ranges.ends[k]);
     }
-    TW_CHECK(tw_design_visit(&self->independent_design, true, widen_ranges, &ranges));
+    TW_CHECK(tw_estimation_explain_lateness(
+        self, tw_design_visit(&self->independent_design, true, widen_ranges, &ranges)));
     for (size_t k = 0; k < fit->count; k++) {
         const bool lowest = ranges.ends[k][true][1] <= ranges.ends[k][false][0];
         const bool highest = ranges.ends[k][true][0] >= ranges.ends[k][false][1];
@@ -128,8 +129,7 @@ tw_status tw_estimation_keep_ties(tw_estimation *self)
     TW_CHECK(require_variation(self));
     TW_CHECK(find_bounds(self));
     self->independent_part.constraints = self->model->constraints;
-    TW_CHECK(tw_design_new(self->arena, &self->independent_part, self->held, self->run,
-                           &self->independent_design, self->err));
+    TW_CHECK(tw_estimation_design(self, &self->independent_part, &self->independent_design));
     /* A sample may lack the rare moves that raise a statistic. */
     return tw_design_anchor(self->arena, &self->independent_design, ANCHOR_WEIGHT);
 }

@@ -121,7 +121,7 @@ static tw_status solve(tw_estimation *self, tw_simulator *simulator)
     const double *mple = NULL;
     TW_CHECK(to_targets ? tw_design_new_within(self->arena, model, self->held, tw_rough_budget(model, 0),
                                                self->run, &design)
-                        : tw_design_new(self->arena, model, self->held, self->run, &design, self->err));
+                        : tw_estimation_design(self, model, &design));
     TW_CHECK(TW_NEW(self->arena, expected.metric, self->fit->count * self->fit->count));
     TW_CHECK(tw_design_visit(&design, false, add_expected, &expected));
     TW_CHECK(try_regression(self, &design, &mple));

@@ -40,7 +40,10 @@ tw_status tw_estimate_curved(tw_arena *arena, const tw_model *model, const tw_er
 /* So that one fit after another has fresh draws. The caller puts the seed back. */
 void tw_estimation_reseed(tw_run *run);
 
-/* Explains a failure, after which the fit has no state. */
+/* For the status of a pass through a design's dyads. */
+tw_status tw_estimation_explain_lateness(const tw_estimation *self, tw_status status);
+/* Each explains a failure, after which the fit has no state. */
+tw_status tw_estimation_design(const tw_estimation *self, const tw_model *model, tw_design *out);
 tw_status tw_estimation_regress(tw_estimation *self, const tw_design *design, bool exact, tw_fit *fit);
 /* Completes a fit whose estimates, covariance and log-likelihood are exact. */
 tw_status tw_estimation_finish_exact(tw_estimation *self);

@@ -137,11 +137,12 @@ static tw_status maximise(regression *self, const tw_design *design, bool exact,
     double best = -INFINITY;
     double share = 0;
     for (int iteration = 0; iteration < MOST_ITERATIONS; iteration++) {
-        if (tw_run_out_of_time(design->run)) {
+        const tw_status status =
+            tw_run_out_of_time(design->run) ? TW_NO_ESTIMATE : evaluate(self, design, exact);
+        if (status != TW_OK) {
             failure->cause = TW_OUT_OF_TIME;
-            return TW_NO_ESTIMATE;
+            return status;
         }
-        TW_CHECK(evaluate(self, design, exact));
         if (self->loglik < best - 1e-9 * (1 + fabs(best))) {
             share /= 2;
             take_step(self, -share, coefficients);

@@ -300,6 +300,15 @@ def test_a_fit_that_ran_out_of_time_can_be_resumed_but_not_used(tiewise):
     assert ergm(tiewise, *model, "--start", "fit.json.unconverged", "--no-loglik")[0]["converged"]
 
 
+def test_the_time_limit_stops_the_first_pass_through_the_dyads(tiewise):
+    nodes = range(30000)
+    (tiewise.folder / "n.csv").write_text("id,x\n" + "".join(f"{i},{i**0.5}\n" for i in nodes))
+    (tiewise.folder / "t.csv").write_text("from,to\n" + "".join(f"{i},{i + 1}\n" for i in nodes[::2]))
+    call = ("ergm", "t.csv", "edges + absdiff('x')", "--nodes", "n.csv", "--undirected", "--out", "fit.json")
+    assert "going through the dyads" in tiewise.error(*call, "--time-limit", 0.001, status=3)
+    assert not list(tiewise.folder.glob("fit.json*"))
+
+
 def test_a_start_is_matched_by_name_and_does_not_move_the_estimate(tiewise):
     ergm(tiewise, FIVE, "offset(triangle) + edges", "--offset-coef", 2, "--out", "start.json")
     terms = ["edges", "absdiff('age')", "triangle"]
