@@ -46,11 +46,17 @@ const tw_value *tw_scope_find(const tw_scope *scope, const char *name);
 /* Counts work or memory against the scope's limit. */
 tw_status tw_scope_spend(tw_scope *scope, const tw_expr *expr, size_t cells);
 
+/* Counts a pass over each of the values, which may be used far more often than they were made. */
+tw_status tw_scope_read(tw_scope *scope, const tw_expr *expr, const tw_value *values, size_t count);
+
 /* Each leaves *out alone if the argument was not given. */
 tw_status tw_call_count(const tw_invocation *call, size_t parameter, size_t least, size_t *out);
 tw_status tw_call_number(const tw_invocation *call, size_t parameter, double *out);
 tw_status tw_call_flag(const tw_invocation *call, size_t parameter, bool *out);
 tw_status tw_call_string(const tw_invocation *call, size_t parameter, const char **out);
+
+/* For a function that R would apply to a matrix by its rows or columns. */
+tw_status tw_call_need_column(const tw_invocation *call);
 
 /* The cells or items at those places, with their names and a factor's levels. */
 tw_status tw_value_take(tw_scope *scope, const tw_expr *expr, const tw_value *from, const size_t *places,

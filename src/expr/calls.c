@@ -11,6 +11,9 @@ typedef struct tw_binding {
     const struct tw_binding *next;
 } tw_binding;
 
+/* The name of the binding that each call of a function starts with. */
+static const char CALL_START[] = "`";
+
 const tw_value *tw_scope_find(const tw_scope *scope, const char *name)
 {
     for (const tw_binding *binding = scope->bindings; binding != NULL; binding = binding->next) {
@@ -26,11 +29,18 @@ static tw_status bind(tw_scope *scope, const tw_expr *expr, const char *name, co
     enum { MOST_NAMES = 100 };
     tw_binding *binding = NULL;
     int names = 0;
+    bool in_call = name != CALL_START;
     for (const tw_binding *other = scope->bindings; other != NULL; other = other->next) {
-        names++;
+        in_call &= other->name != CALL_START;
+        if (in_call && strcmp(other->name, name) == 0) {
+            /* In place, since the functions that were written after it must see the change. */
+            ((tw_binding *)other)->value = *value;
+            return TW_OK;
+        }
+        names += other->name != CALL_START;
     }
     if (names == MOST_NAMES) {
-        return tw_fail_at(expr->span, scope->err, "A function may have at most %d arguments and assignments.",
+        return tw_fail_at(expr->span, scope->err, "A function may have at most %d arguments and variables.",
                           MOST_NAMES);
     }
     TW_CHECK(tw_scope_spend(scope, expr, sizeof *binding / sizeof(double)));
@@ -154,6 +164,8 @@ static tw_status apply(tw_invocation *call, tw_value *out)
                               function->name, function->parameters[p]);
         }
     }
+    TW_CHECK(tw_scope_read(call->scope, call->expr, call->named, TW_MOST_PARAMETERS));
+    TW_CHECK(tw_scope_read(call->scope, call->expr, call->rest, call->count));
     *out = (tw_value){.expr = call->expr};
     return function->apply(call, out);
 }
@@ -234,6 +246,7 @@ static tw_status run(tw_scope *scope, const tw_expr *statement, bool *returned, 
 static tw_status bind_arguments(tw_scope *scope, const tw_expr *function, const tw_value *arguments,
                                 size_t count)
 {
+    TW_CHECK(scope->bindings != NULL ? bind(scope, function, CALL_START, &(tw_value){0}) : TW_OK);
     for (size_t k = 0; k + 1 < function->count; k++) {
         const tw_expr *formal = &function->operands[k];
         tw_value initial = {0};
@@ -291,10 +304,7 @@ tw_status tw_evaluate_call(tw_scope *scope, const tw_expr *expr, tw_value *out)
         return TW_OK;
     }
     if (tw_expr_is_keyword(expr)) {
-        const tw_binding *outer = scope->bindings;
-        const tw_status status = run(scope, expr, NULL, out);
-        scope->bindings = outer;
-        return status;
+        return run(scope, expr, NULL, out);
     }
     tw_invocation call = {.scope = scope, .expr = expr};
     const tw_value *own = tw_scope_find(scope, expr->text);

@@ -150,9 +150,12 @@ tw_status tw_evaluate(tw_scope *scope, const tw_expr *expr, tw_value *out)
                           "With the functions that it calls, this is nested more than %d levels deep.",
                           DEEPEST_EVALUATION);
     }
+    const struct tw_binding *before = scope->bindings;
     scope->nesting++;
     const tw_status status = evaluate_kind(scope, expr, out);
     scope->nesting--;
+    /* An assignment lasts to the end of its function, or of the whole expression. */
+    scope->bindings = scope->nesting > 0 ? scope->bindings : before;
     out->expr = out->kind == TW_VALUE_FORMULA || out->kind == TW_VALUE_FUNCTION ? out->expr : expr;
     return status;
 }

@@ -94,6 +94,13 @@ static tw_status factor(tw_invocation *call, tw_value *out)
     return make_factor(call, &positions, sides[1], found, out);
 }
 
+/* A factor keeps the levels that do not occur. */
+static tw_status as_factor(tw_invocation *call, tw_value *out)
+{
+    *out = call->named[0];
+    return out->categories != NULL && tw_value_is_text(out) ? TW_OK : factor(call, out);
+}
+
 static tw_status need_factor(const tw_invocation *call)
 {
     return call->named[0].categories != NULL ? TW_OK
@@ -128,18 +135,27 @@ static tw_status relevel(tw_invocation *call, tw_value *out)
     return make_factor(call, &codes, labels, call->named[0].categories->found, out);
 }
 
-/* Every combination of the levels that occur, the first factor's varying fastest. */
+static tw_status all_levels(const tw_invocation *call, const tw_value *x, tw_value *out)
+{
+    if (x->categories == NULL) {
+        return find_levels(call, x, out);
+    }
+    *out = labels_of(call->expr, x->categories->labels, x->categories->count);
+    return TW_OK;
+}
+
+/* Every combination of the levels, the first factor's varying fastest. */
 static tw_status interact(tw_invocation *call, tw_value *out)
 {
     const char *separator = ".";
     tw_value labels = {0};
     tw_value joined = {0};
     TW_CHECK(tw_call_string(call, 0, &separator));
-    TW_CHECK(find_levels(call, &call->rest[0], &labels));
+    TW_CHECK(all_levels(call, &call->rest[0], &labels));
     for (size_t p = 1; p < call->count; p++) {
         tw_value own = {0};
         tw_value sides[2] = {0};
-        TW_CHECK(find_levels(call, &call->rest[p], &own));
+        TW_CHECK(all_levels(call, &call->rest[p], &own));
         for (int s = 0; s < 2; s++) {
             TW_CHECK(tw_value_new(call->scope, call->expr, TW_TEXT, labels.count * own.count, &sides[s]));
             for (size_t k = 0; k < sides[s].count; k++) {
@@ -293,7 +309,7 @@ static tw_status cut(tw_invocation *call, tw_value *out)
 
 const tw_builtin tw_factor_functions[] = {
     {"factor", factor, {"x", "levels", "labels"}, .required = 1},
-    {"as.factor", factor, {"x"}, .required = 1},
+    {"as.factor", as_factor, {"x"}, .required = 1},
     {"levels", list_levels, {"x"}, .required = 1},
     {"relevel", relevel, {"x", "ref"}, .required = 2},
     {"interaction", interact, {"sep"}, 1, .variadic = true},

@@ -110,6 +110,7 @@ static tw_status read_index(tw_scope *scope, const tw_expr *expr, bool is_name, 
     }
     typed.kind = is_name && expr->kind == TW_EXPR_NAME ? TW_EXPR_STRING : expr->kind;
     TW_CHECK(tw_evaluate(scope, &typed, &index));
+    TW_CHECK(tw_scope_read(scope, expr, &index, 1));
     TW_CHECK(tw_value_to_codes(scope, &index));
     TW_CHECK(tw_value_is_text(&index) ? find_names(scope, labels, count, &index) : TW_OK);
     const tw_status status = tw_value_pick(scope, &index, count, "values", &out->places, &out->count);

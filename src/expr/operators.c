@@ -237,6 +237,7 @@ tw_status tw_value_sequence(tw_scope *scope, const tw_expr *expr, double from, d
 
 tw_status tw_apply_operator(tw_scope *scope, const tw_expr *expr, tw_value *sides, tw_value *out)
 {
+    TW_CHECK(tw_scope_read(scope, expr, sides, 2));
     for (size_t k = 0; k < TW_COUNT(numeric_operators); k++) {
         if (strcmp(numeric_operators[k].symbol, expr->text) == 0) {
             TW_CHECK(tw_value_combine(scope, expr, numeric_operators[k].function, sides, out));

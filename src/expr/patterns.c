@@ -1,13 +1,22 @@
 /* grepl, sub and gsub, with POSIX's extended regular expressions. */
 #include <ctype.h>
+#include <math.h>
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "expr/texts.h"
 
-/* The C library compiles a repeat by copying, so the last bounds the product of a pattern's repeats. */
-enum { LONGEST_PATTERN = 500, GROUPS = 10, MOST_COPIES = 1000, LONGEST_RESULT = 100000 };
+/* The C library compiles a repeat by copying, in a time that grows as the square of the items, and doubles
+ * with each anchor in brackets. */
+enum {
+    LONGEST_PATTERN = 500,
+    GROUPS = 10,
+    MOST_ITEMS = 1000,
+    MOST_REPEATS = 40,
+    MOST_ANCHORS = 10,
+    LONGEST_RESULT = 100000
+};
 
 enum { TEST, FIRST, EVERY };
 
@@ -46,10 +55,28 @@ static size_t add_escape(const char *text, tw_text *out)
     return 2;
 }
 
-/* False if it has what POSIX lacks or reads otherwise, or too many repeats. */
-static bool translate(const char *text, tw_text *out)
+/* What a part of a pattern comes to once its repeats are written out. */
+typedef struct {
+    double items, repeats;
+    double anchors; /* ^ and $ inside brackets */
+} extent;
+
+/* How many copies a repeat makes. */
+static double copies_of(const char *text, size_t length)
 {
-    double copies = 1;
+    const char *comma = memchr(text, ',', length);
+    const char *most = comma != NULL && comma[1] != '}' ? comma + 1 : text + 1;
+    return *text == '{' ? 1 + (double)strtol(most, NULL, 10) : *text == '+' ? 2 : 1;
+}
+
+/* Its items once its repeats are written out. Infinite if it has what POSIX lacks or reads otherwise, or too
+ * many anchors. */
+static double translate(const char *text, tw_text *out)
+{
+    extent opened[LONGEST_PATTERN]; /* `all` at each bracket that is open */
+    extent all = {0};
+    extent before_last = {0};
+    size_t depth = 0;
     bool repeated = false;
     for (size_t length = 1; *text != '\0'; text += length) {
         const bool repeats = strchr("*+?{", *text) != NULL;
@@ -59,17 +86,27 @@ static bool translate(const char *text, tw_text *out)
                                 : 1;
         if (*text == '{') {
             length = strcspn(text, "}") < length ? strcspn(text, "}") + 1 : 0;
-            const char *comma = memchr(text, ',', length);
-            copies *= 1 + (double)strtol(comma != NULL && comma[1] != '}' ? comma + 1 : text + 1, NULL, 10);
         }
-        copies *= *text == '+' ? 2 : 1;
-        if (length == 0 || (repeats && repeated) || copies > MOST_COPIES) {
-            return false;
+        if (length == 0 || (repeats && repeated)) {
+            return INFINITY;
         }
+        if (repeats) {
+            const double more = copies_of(text, length) - 1;
+            all.items += more * (all.items - before_last.items);
+            all.repeats += more * (all.repeats - before_last.repeats) + 1;
+            all.anchors += more * (all.anchors - before_last.anchors);
+        } else {
+            before_last = *text == ')' && depth > 0 ? opened[--depth] : all;
+        }
+        if (*text == '(') {
+            opened[depth++] = all;
+        }
+        all.items++;
+        all.anchors += depth > 0 && (*text == '^' || *text == '$');
         tw_text_add_bytes(out, text, *text != '\\' ? length : 0);
         repeated = repeats;
     }
-    return true;
+    return all.anchors <= MOST_ANCHORS && all.repeats <= MOST_REPEATS ? all.items : INFINITY;
 }
 
 typedef struct {
@@ -112,9 +149,10 @@ static double substitute(const void *context, const char *cell, tw_text *text)
         cell += groups[0].rm_eo;
         const char *next = tw_skip_characters(cell, empty);
         tw_text_add_bytes(text, cell, (size_t)(next - cell));
+        const bool ended = *cell == '\0';
         cell = next;
         after_match = !empty;
-        if (!self->every || *cell == '\0') {
+        if (!self->every || ended) {
             break;
         }
     }
@@ -131,8 +169,12 @@ static tw_status compile(tw_invocation *call, size_t first_flag, search *self)
     TW_CHECK(tw_call_string(call, 0, &typed));
     TW_CHECK(tw_call_flag(call, first_flag, &any_case));
     TW_CHECK(tw_call_flag(call, first_flag + 1, &self->fixed));
-    TW_CHECK(tw_scope_spend(call->scope, call->expr, LONGEST_PATTERN));
-    const bool usable = strlen(typed) <= LONGEST_PATTERN && (self->fixed || translate(typed, &text));
+    const double items = strlen(typed) > LONGEST_PATTERN ? INFINITY
+                         : self->fixed                   ? 0
+                                                         : translate(typed, &text);
+    const bool usable = items <= MOST_ITEMS;
+    TW_CHECK(
+        tw_scope_spend(call->scope, call->expr, LONGEST_PATTERN + (usable ? (size_t)(items * items) : 0)));
     for (const char *byte = typed; usable && self->fixed && *byte != '\0'; byte++) {
         tw_text_printf(&text, "%s%c", strchr(SPECIAL, *byte) != NULL ? "\\" : "", *byte);
     }
@@ -140,9 +182,21 @@ static tw_status compile(tw_invocation *call, size_t first_flag, search *self)
     if (!usable ||
         regcomp(&self->pattern, pattern, REG_EXTENDED | (any_case && !self->fixed ? REG_ICASE : 0)) != 0) {
         return tw_fail_at(call->named[0].expr->span, call->scope->err,
-                          "This is not a POSIX extended regular expression of at most %d bytes and %d "
-                          "repeats. For plain text, give fixed=TRUE.",
-                          LONGEST_PATTERN, MOST_COPIES);
+                          "This is not a POSIX extended regular expression of at most %d bytes, with at most "
+                          "%d items and %d repeats once those are written out, and %d of ^ and $ in "
+                          "brackets. For plain text, give fixed=TRUE.",
+                          LONGEST_PATTERN, MOST_ITEMS, MOST_REPEATS, MOST_ANCHORS);
+    }
+    return TW_OK;
+}
+
+/* A search may read the rest of a text from each of its bytes. */
+static tw_status spend_on_search(const tw_invocation *call, const tw_value *x)
+{
+    enum { BYTES_SEARCHED_FOR_ONE = 256 };
+    for (size_t k = 0; tw_value_is_text(x) && k < x->count; k++) {
+        const size_t length = x->cells.texts[k] != NULL ? strlen(x->cells.texts[k]) : 0;
+        TW_CHECK(tw_scope_spend(call->scope, call->expr, length * length / BYTES_SEARCHED_FOR_ONE));
     }
     return TW_OK;
 }
@@ -152,6 +206,7 @@ static tw_status apply_pattern(tw_invocation *call, tw_value *out)
     const bool tests = call->function->variant == TEST;
     search self = {.every = call->function->variant == EVERY};
     TW_CHECK(tests ? TW_OK : tw_call_string(call, 1, &self.replacement));
+    TW_CHECK(spend_on_search(call, &call->named[tests ? 1 : 2]));
     TW_CHECK(compile(call, tests ? 2 : 3, &self));
     const tw_status status = tw_map_texts(call, tests ? 1 : 2, tests ? TW_LOGICAL : TW_TEXT,
                                           tests ? is_found : substitute, &self, out);

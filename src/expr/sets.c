@@ -85,9 +85,27 @@ static tw_status rank(tw_invocation *call, tw_value *out)
     return TW_OK;
 }
 
+/* With the levels that do not occur. */
+static tw_status tabulate_factor(tw_invocation *call, tw_value *out)
+{
+    tw_value *x = &call->named[0];
+    TW_CHECK(tw_value_to_codes(call->scope, x));
+    TW_CHECK(tw_value_new(call->scope, call->expr, TW_REAL, x->categories->count, out));
+    out->labels = x->categories->labels;
+    for (size_t k = 0; k < x->count; k++) {
+        if (!isnan(x->cells.numbers[k])) {
+            out->cells.numbers[(size_t)x->cells.numbers[k] - 1]++;
+        }
+    }
+    return TW_OK;
+}
+
 static tw_status tabulate(tw_invocation *call, tw_value *out)
 {
     ordering order = {0};
+    if (call->named[0].categories != NULL && tw_value_is_text(&call->named[0])) {
+        return tabulate_factor(call, out);
+    }
     TW_CHECK(put_in_order(call, false, &order));
     TW_CHECK(tw_value_new(call->scope, call->expr, TW_REAL, order.levels.count, out));
     out->labels = order.levels.labels;
@@ -135,6 +153,7 @@ static tw_status as_set(tw_invocation *call, tw_value *out)
     tw_value other = {0};
     size_t *places = NULL;
     size_t count = 0;
+    TW_CHECK(variant == UNIQUE ? tw_call_need_column(call) : TW_OK);
     TW_CHECK(variant == UNION ? tw_value_concatenate(call->scope, call->expr, call->named, NULL, 2, false, &x)
                               : TW_OK);
     TW_CHECK(tw_value_match(call->scope, call->expr, (tw_value[]){x, x}, &first));
@@ -159,6 +178,7 @@ static tw_status take_run(tw_invocation *call, tw_value *out)
     double wanted = variant == REVERSED ? all : 6;
     size_t *places = NULL;
     TW_CHECK(x->kind == TW_VALUE_LIST ? TW_OK : tw_value_need_vector(call->scope, x));
+    TW_CHECK(variant != REVERSED ? tw_call_need_column(call) : TW_OK);
     TW_CHECK(tw_call_number(call, 1, &wanted));
     const size_t count = (size_t)fmin(fmax(wanted < 0 ? all + wanted : wanted, 0), all);
     TW_CHECK(TW_NEW(call->scope->arena, places, count));

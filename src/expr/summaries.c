@@ -110,6 +110,7 @@ static tw_status summarise(tw_invocation *call, tw_value *out)
     bool skip_missing = false;
     bool missing = false;
     sample x = {0};
+    TW_CHECK(variant == VARIANCE ? tw_call_need_column(call) : TW_OK);
     TW_CHECK(tw_call_flag(call, variadic ? 0 : 1, &skip_missing));
     TW_CHECK(gather(call, variadic ? call->rest : call->named, variadic ? call->count : 1, &x, &missing));
     TW_CHECK(
@@ -185,6 +186,7 @@ static tw_status run_along(tw_invocation *call, tw_value *out)
     const tw_value *x = &call->named[0];
     const bool differences = call->function->variant == DIFFERENCES;
     double total = 0;
+    TW_CHECK(differences ? tw_call_need_column(call) : TW_OK);
     TW_CHECK(tw_value_need_numbers(call->scope, x));
     TW_CHECK(tw_value_new(call->scope, call->expr, TW_REAL, x->count - (differences && x->count > 0), out));
     for (size_t k = 0; k < out->count; k++) {

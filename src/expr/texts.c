@@ -111,7 +111,7 @@ static double has_affix(const void *self, const char *cell, tw_text *text)
     (void)text;
     const tw_invocation *call = self;
     const char *affix = call->named[1].cells.texts[0];
-    const size_t length = strlen(affix);
+    const size_t length = strnlen(affix, strlen(cell) + 1);
     return strlen(cell) >= length &&
            strncmp(call->function->variant == END ? cell + strlen(cell) - length : cell, affix, length) == 0;
 }

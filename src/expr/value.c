@@ -16,6 +16,21 @@ tw_status tw_scope_spend(tw_scope *scope, const tw_expr *expr, size_t cells)
                : tw_fail_at(expr->span, scope->err, "A formula may compute at most %zu values in all.", most);
 }
 
+tw_status tw_scope_read(tw_scope *scope, const tw_expr *expr, const tw_value *values, size_t count)
+{
+    enum { CELLS_READ_FOR_ONE = 32, BYTES_READ_FOR_ONE = 256 };
+    for (const tw_value *value = values; count-- > 0; value++) {
+        TW_CHECK(value->kind == TW_VALUE_VECTOR
+                     ? tw_scope_spend(scope, expr, value->count / CELLS_READ_FOR_ONE)
+                     : TW_OK);
+        for (size_t k = 0; tw_value_is_text(value) && k < value->count; k++) {
+            const char *text = value->cells.texts[k];
+            TW_CHECK(text != NULL ? tw_scope_spend(scope, expr, strlen(text) / BYTES_READ_FOR_ONE) : TW_OK);
+        }
+    }
+    return TW_OK;
+}
+
 tw_status tw_value_new(tw_scope *scope, const tw_expr *expr, tw_type type, size_t count, tw_value *out)
 {
     const size_t longest = TW_LONGEST_VECTOR + COLUMNS_A_VECTOR * scope->rows;
@@ -189,6 +204,15 @@ tw_status tw_value_unify(tw_scope *scope, tw_value *parts, size_t count, tw_type
         TW_CHECK(tw_value_to_text(scope, &parts[p]));
     }
     return TW_OK;
+}
+
+tw_status tw_call_need_column(const tw_invocation *call)
+{
+    const tw_value *x = &call->named[0];
+    return x->rows == 0 || x->rows == x->count
+               ? TW_OK
+               : tw_fail_at(call->expr->span, call->scope->err, "%s takes one column at a time.",
+                            call->function->name);
 }
 
 tw_status tw_call_number(const tw_invocation *call, size_t parameter, double *out)

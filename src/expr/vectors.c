@@ -47,8 +47,12 @@ static tw_status join_pieces(tw_scope *scope, const tw_expr *expr, const pieces 
     TW_CHECK(tw_value_unify(scope, self->items, self->count, &type));
     TW_CHECK(tw_value_new(scope, expr, type, self->cells, out));
     TW_CHECK(self->named ? TW_NEW(scope->arena, out->labels, out->count) : TW_OK);
+    out->categories = self->items[0].categories;
     for (size_t p = 0, place = 0; p < self->count; p++) {
         const tw_value *part = &self->items[p];
+        /* Parts of one factor are that factor. */
+        out->categories =
+            part->categories == out->categories && tw_value_is_text(part) ? out->categories : NULL;
         for (size_t k = 0; k < part->count; k++, place++) {
             tw_value_copy_cell(out, place, part, k);
             if (self->named) {
@@ -146,6 +150,7 @@ static tw_status repeat_unevenly(tw_invocation *call, tw_value *out)
     }
     TW_CHECK(tw_value_new(call->scope, call->expr, call->named[0].cells.type, (size_t)fmin(total, INT32_MAX),
                           out));
+    out->categories = call->named[0].categories;
     for (size_t k = 0, place = 0; k < times->count; k++) {
         for (size_t left = (size_t)times->cells.numbers[k]; left > 0; left--) {
             tw_value_copy_cell(out, place++, &call->named[0], k);
@@ -168,6 +173,7 @@ static tw_status repeat(tw_invocation *call, tw_value *out)
     size_t count = (size_t)fmin((double)x->count * (double)times * (double)each, INT32_MAX);
     TW_CHECK(x->count > 0 ? tw_call_count(call, 3, 0, &count) : TW_OK);
     TW_CHECK(tw_value_new(call->scope, call->expr, x->cells.type, count, out));
+    out->categories = x->categories;
     for (size_t k = 0; k < out->count; k++) {
         tw_value_copy_cell(out, k, x, k / each);
     }
@@ -219,6 +225,21 @@ static tw_status sequence(tw_invocation *call, tw_value *out)
     return tw_value_sequence(call->scope, call->expr, from, to, !isnan(by) ? by : from <= to ? 1 : -1, out);
 }
 
+static tw_status keep_factor(tw_invocation *call, tw_value values, tw_value *out)
+{
+    tw_value codes = values;
+    codes.categories = out->categories = call->named[0].categories;
+    TW_CHECK(tw_value_to_codes(call->scope, &codes));
+    for (size_t k = 0; k < values.count; k++) {
+        if (tw_cell_is_missing(&codes.cells, k) && values.cells.texts[k] != NULL) {
+            return tw_fail_at(call->expr->span, call->scope->err,
+                              "'%.80s' is no level of this factor. Put as.character() around the factor.",
+                              values.cells.texts[k]);
+        }
+    }
+    return TW_OK;
+}
+
 static tw_status replace(tw_invocation *call, tw_value *out)
 {
     tw_value parts[2] = {call->named[0], call->named[2]};
@@ -240,7 +261,7 @@ static tw_status replace(tw_invocation *call, tw_value *out)
     for (size_t k = 0; k < count; k++) {
         tw_value_copy_cell(out, places[k], &parts[1], k);
     }
-    return TW_OK;
+    return tw_value_is_text(&call->named[0]) ? keep_factor(call, parts[1], out) : TW_OK;
 }
 
 static tw_status choose_by_test(tw_invocation *call, tw_value *out)
