@@ -253,6 +253,7 @@ static tw_status run_call(tw_call *call, const tw_callbacks *callbacks, tw_resul
     *out = result;
     result = NULL;
 done:
+    tw_checkpoint_close(&request);
     if (status == TW_NO_ESTIMATE && call->keeps_fit && (call->command->shared & TW_FITS) && result != NULL &&
         result->table_count > 0) {
         call->last_state = result;

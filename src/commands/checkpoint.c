@@ -44,6 +44,13 @@ tw_status tw_checkpoint_open(tw_call *call, tw_request *request, uint64_t *seed,
     return TW_OK;
 }
 
+void tw_checkpoint_close(const tw_request *request)
+{
+    if (request->checkpoint != NULL && request->checkpoint->folder != NULL) {
+        tw_checkpoint_folder_close(request->checkpoint->folder);
+    }
+}
+
 tw_status tw_checkpoint_meet(const tw_request *request, const tw_data *data, tw_error *err)
 {
     return request->checkpoint != NULL

@@ -9,6 +9,9 @@
 /* Sets the request's checkpoint if the call asks for one, and *seed if that has one. */
 tw_status tw_checkpoint_open(tw_call *call, tw_request *request, uint64_t *seed, tw_error *err);
 
+/* Whether or not that succeeded. */
+void tw_checkpoint_close(const tw_request *request);
+
 /* With DATA, once it has been read. */
 tw_status tw_checkpoint_meet(const tw_request *request, const tw_data *data, tw_error *err);
 

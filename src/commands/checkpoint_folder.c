@@ -2,9 +2,11 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <math.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "commands/snapshot_file.h"
@@ -15,12 +17,16 @@
 
 static const char REMEDY[] = "Delete that file, and what it held is done again.";
 
+/* What a kill leaves of a file that was being written. */
+static const char DRAFT[] = "draft";
+
 /* A reel has no kind. */
 static const struct {
     const char *pattern, *kind;
-} FILES[] = {{"checkpoint-fit-*.json", "fit_checkpoint"},
-             {"checkpoint-test-*.json", "test"},
-             {"checkpoint-fit-*.reel", NULL}};
+} FILES[] = {{"checkpoint-fit-[1-9]*.json", "fit_checkpoint"},
+             {"checkpoint-test-????????????????.json", "test"},
+             {"checkpoint-fit-[1-9]*.reel", NULL},
+             {".tiewise-[1-9]*-?????????", DRAFT}};
 
 typedef tw_status (*file_visitor)(void *context, const char *path, const char *kind, tw_error *err);
 
@@ -117,6 +123,9 @@ static tw_status inspect(void *context, const char *path, const char *kind, tw_e
     tw_status status = TW_OK;
     tw_arena scratch = {0};
     tw_result *file = NULL;
+    if (kind == DRAFT) {
+        return TW_OK;
+    }
     if (kind != NULL) {
         TW_TRY(tw_snapshot_read(path, kind, REMEDY, &file, err));
         TW_TRY(match_call(context, file, path, err));
@@ -170,13 +179,34 @@ static tw_status describe_call(tw_arena *arena, tw_call *call, const char **out)
     }
 }
 
+/* Two calls would write over each other's progress. A file system without locks goes unguarded. */
+static tw_status lock_folder(tw_checkpoint_folder *self, tw_error *err)
+{
+    self->lock = open(self->path, O_RDONLY | O_CLOEXEC);
+    return self->lock >= 0 && flock(self->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK
+               ? tw_fail(err, TW_BAD_INPUT,
+                         "A call that is still running keeps its checkpoint in %s. Wait for it, or give "
+                         "--checkpoint another folder.",
+                         self->path)
+               : TW_OK;
+}
+
+void tw_checkpoint_folder_close(const tw_checkpoint_folder *self)
+{
+    if (self->lock >= 0) {
+        (void)flock(self->lock, LOCK_UN); /* also for a child that a host program has forked */
+        (void)close(self->lock);
+    }
+}
+
 tw_status tw_checkpoint_folder_open(tw_arena *arena, tw_call *call, uint64_t seed, tw_checkpoint_folder *out,
                                     tw_error *err)
 {
     const tw_shared_options *shared = &call->shared;
-    *out = (tw_checkpoint_folder){.every = shared->checkpoint_every, .seed = seed};
+    *out = (tw_checkpoint_folder){.every = shared->checkpoint_every, .seed = seed, .lock = -1};
     TW_CHECK(tw_folder_make(shared->checkpoint, err));
     TW_CHECK(tw_path_without_slash(arena, shared->checkpoint, &out->path));
+    TW_CHECK(lock_folder(out, err));
     TW_CHECK(describe_call(arena, call, &out->call));
     return visit_files(out->path, inspect,
                        &(inspection){out, call->typed[tw_call_find_option(call, "seed")] != NULL}, err);

@@ -11,13 +11,16 @@ typedef struct {
     uint64_t seed;
     tw_digits data; /* a fingerprint; empty until the data are read, unless the folder has files */
     bool resumes;
+    int lock;    /* the open folder; -1 if it is not */
     size_t fits; /* begun so far, one after another */
 } tw_checkpoint_folder;
 
-/* Checks every file in the folder, and refuses those of another call. They give the seed, unless the call has
- * one; otherwise it is `seed`. */
+/* Takes the folder, checks every file in it, and refuses those of another call. They give the seed, unless
+ * the call has one; otherwise it is `seed`. Close it whether or not this succeeds. */
 tw_status tw_checkpoint_folder_open(tw_arena *arena, tw_call *call, uint64_t seed, tw_checkpoint_folder *out,
                                     tw_error *err);
+
+void tw_checkpoint_folder_close(const tw_checkpoint_folder *self);
 
 /* Refuses other data than its files', and tells the user how things stand. */
 tw_status tw_checkpoint_folder_meet(tw_checkpoint_folder *self, const tw_data *data, tw_run *run,

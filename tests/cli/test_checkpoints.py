@@ -120,6 +120,7 @@ def test_the_jobs_of_a_batch_have_a_checkpoint_each_until_they_are_done(tiewise,
     (tmp_path / "jobs.yaml").write_text(json.dumps({"jobs": [job | {"options": options}]}))
     call = ["batch", "jobs.yaml", "--out", "results"]
     stop(tiewise, call, signal.SIGKILL, "kept/fit-1/checkpoint-fit-1.json", every=())
+    (tmp_path / "kept" / "fit-1" / ".tiewise-7-123456789").write_text("a saving that was cut short")
     assert "resuming" in tiewise.json(*call)["tables"]["jobs"]["messages"][0]
     assert not any((tmp_path / "kept").glob("*/*"))
     saved = json.loads((tmp_path / "results" / "fit-1.json").read_text())
@@ -144,6 +145,21 @@ def test_the_checkpoint_of_another_call_is_refused_and_left_alone(tiewise, call,
         ).replace("'", '"')
     assert contents(tmp_path / "kept") == before
     assert "needs --checkpoint" in tiewise.error(*TRIANGLES, "--checkpoint-every", 1)
+
+
+def test_a_folder_serves_one_call_at_a_time_and_keeps_its_other_files(tiewise, tmp_path):
+    (tmp_path / "kept").mkdir()
+    (tmp_path / "kept" / "checkpoint-fit-final.json").write_text("mine")
+    words = [tiewise.program, *TRIANGLES, *strict(0.005), *KEEP, "--threads", 1]
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(list(map(str, words)), cwd=tiewise.folder, **pipes) as first:
+        try:
+            assert any("Saved progress goes in" in line for line in first.stderr)
+            first.send_signal(signal.SIGSTOP)
+            assert "still running" in tiewise.error("ergm", "flobusiness", "edges", *KEEP)
+        finally:
+            first.kill()
+    assert (tmp_path / "kept" / "checkpoint-fit-final.json").read_text() == "mine"
 
 
 def test_another_start_is_refused(tiewise, call):
