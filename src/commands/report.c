@@ -1,4 +1,5 @@
 #include "commands/report.h"
+#include "commands/revised_forms.h"
 #include "commands/saom_withdrawn.h"
 
 #include <string.h>
@@ -119,7 +120,10 @@ static void describe_model(const tw_report *report, size_t f)
             "(%zu). They are part of the model, and the others are adjusted for them.",
             withheld->hidden_count);
     }
-    if (shown->saved[f].model == NULL) {
+    const char *revised = tw_revised_notice(shown->saved[f].result);
+    if (revised != NULL) {
+        tw_page_element(page, "p class=\"notice\"", "What needs this fit's data is left out. %s", revised);
+    } else if (shown->saved[f].model == NULL) {
         tw_page_element(
             page, "p class=\"notice\"",
             "This fit was saved without its data (--no-data). So its goodness of fit, its marginal "

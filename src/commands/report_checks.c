@@ -3,6 +3,7 @@
 
 #include "commands/fit_checks.h"
 #include "commands/report.h"
+#include "commands/revised_forms.h"
 #include "commands/saom_withdrawn.h"
 #include "report/plots.h"
 
@@ -239,10 +240,13 @@ static const char *obstacle_to_gof(const tw_saved_fit *saved)
     if (saved->fit.to_targets && !tw_is_survey_fit(saved)) {
         return "was fitted to targets, not to an observed network";
     }
+    if (tw_withdrawn_effect(saved->result) != NULL || tw_revised_notice(saved->result) != NULL) {
+        return "must be refitted";
+    }
     if (saved->result->data == NULL) {
         return "was saved without its data";
     }
-    return tw_withdrawn_effect(saved->result) != NULL ? "must be refitted" : NULL;
+    return NULL;
 }
 
 tw_status tw_report_gof(const tw_report *report)

@@ -7,6 +7,7 @@
 
 #include "commands/fit_file.h"
 #include "commands/joint_fit.h"
+#include "commands/revised_forms.h"
 #include "commands/saom_options.h"
 #include "commands/saom_withdrawn.h"
 #include "commands/saved_dynamic.h"
@@ -124,6 +125,15 @@ static tw_status interpret_file(const tw_request *request, unsigned needs, tw_sa
             "diagnose`, or go on from it with `tiewise %s ... --start FILE`.",
             kind->command);
     }
+    const char *revised = tw_revised_notice(result);
+    if (revised != NULL && (needs & TW_NEEDS_DATA) != 0) {
+        return tw_fail(err, TW_BAD_INPUT, "%s", revised);
+    }
+    if (revised != NULL) {
+        tw_run_message(request->run, "%s: %s", saved->path, revised);
+        tw_result_destroy(result->data);
+        saved->result->data = NULL;
+    }
     if ((needs & TW_NEEDS_DATA) != 0 && result->data == NULL) {
         return tw_fail(
             err, TW_BAD_INPUT,
@@ -240,6 +250,7 @@ tw_status tw_saved_fit_describe(const tw_request *request, const tw_model *model
     TW_CHECK(tw_result_add_text(result, "fingerprint", fingerprint));
     TW_CHECK(tw_result_add_text(result, "command", request->command_line));
     TW_CHECK(tw_result_add_text(result, "version", TW_VERSION));
+    TW_CHECK(tw_mark_revised_forms(result));
     TW_CHECK(tw_joint_describe(view, result));
     return request->keeps_data
                ? tw_data_pack(view->joint != NULL ? view->joint->source : view->data, &result->data)

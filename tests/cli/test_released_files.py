@@ -51,6 +51,29 @@ def test_a_fit_with_a_withdrawn_effect_is_read_but_not_simulated(tiewise, saved,
         assert "'clubs.rate.inRate' cannot be simulated" in tiewise.error(*call, fit)
 
 
+@pytest.mark.parametrize("name", ["dropping.json", "naming.json"])
+def test_a_fit_whose_formula_meant_something_else_is_read_but_not_simulated(tiewise, saved, tmp_path, name):
+    fit, notice = saved / name, "Fit the model again"
+    estimates = table_of(fit, "coefficients")["estimate"]
+    assert tiewise.json("table", fit)["tables"]["coefficients"]["estimate"] == estimates
+    for call in (
+        ["table"],
+        ["interpret"],
+        ["diagnose"],
+        ["test", "--wald", 1],
+        ["report", "--out", "page.html"],
+    ):
+        assert notice in tiewise(*call, fit).stderr
+    assert notice in (tmp_path / "page.html").read_text()
+    for call in (["gof"], ["simulate"], ["predict"], ["test", "--score", "edges"]):
+        assert "Its version of tiewise" in tiewise.error(*call, fit)
+
+
+def test_a_new_fit_with_such_a_formula_is_simulated(tiewise, data_folder):
+    tiewise("ergm", data_folder / "tiny.twomode", "edges + S(~edges, -1 ~ -1)", "--out", "fit.json")
+    assert "Its version" not in tiewise("simulate", "fit.json", "--nsim", 2).stderr
+
+
 def test_a_fit_with_a_withdrawn_effect_starts_its_refit(tiewise, saved, tmp_path):
     clubs = [{(i, j) for i in range(9) for j in range(4) if (i + j * wave) % 3 == 0} for wave in (1, 2)]
     call = (
