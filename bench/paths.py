@@ -14,7 +14,10 @@ import subprocess
 import sys
 import tempfile
 from argparse import Namespace
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from shapes import SHAPES, Shape
@@ -25,6 +28,7 @@ PATIENCE = 6
 LONGEST_REPEATED = 0.5  # a longer job is all the library's work, so only the command is timed on it
 LARGE = 10_000  # nodes, above which there is no table of all dyads, and fewer draws are made
 BATCH_JOBS = 8
+SHAPES_AT_ONCE = 2  # each in a process of its own, whose children are timed apart from the other's
 
 # What simulating needs of a fit is its spacing, and a rough one has that.
 ROUGH = ["--mc-error=0.3", "--max-t-ratio=0.3", "--no-loglik", "--seed=1"]
@@ -195,6 +199,22 @@ def report(results: dict[str, Timing]) -> None:
         print(f"| {name} | {' | '.join(cells)} |")
 
 
+def time_shape(
+    options: Namespace, interfaces: list[Peer], peers: list[Peer], shapes: Path, shape: Shape
+) -> dict[str, Timing]:
+    folder = shapes / shape.name
+    marks = [children_seconds()]
+    prepare(options.tiewise, shape, folder)
+    timings = time_tiewise(options, interfaces, shape, folder)
+    marks.append(children_seconds())
+    for peer in peers:
+        time_peer(peer, shape, folder, timings)
+        marks.append(children_seconds())
+    spent = " + ".join(f"{after - before:.0f}" for before, after in pairwise(marks))
+    print(f"{shape.name} is done: {spent} s for tiewise and each peer.", file=sys.stderr)
+    return {f"{job}, {shape.name}": timing for job, timing in timings.items()}
+
+
 def main() -> None:
     options = parse_options(__doc__, [shape.name for shape in SHAPES], seeds=1, limit=120)
     options.jobs = os.environ["TIEWISE_JOBS"].split(",") if "TIEWISE_JOBS" in os.environ else None
@@ -203,16 +223,12 @@ def main() -> None:
         Peer("R", "peer_paths.R", "tergm", options),
     ]
     results: dict[str, Timing] = {}
-    with tempfile.TemporaryDirectory() as scratch:
-        interfaces = open_interfaces(options, Path(scratch))
-        for shape in (shape for shape in SHAPES if shape.name in options.names):
-            folder = Path(os.environ.get("TIEWISE_SHAPES", scratch)).resolve() / shape.name
-            prepare(options.tiewise, shape, folder)
-            timings = time_tiewise(options, interfaces, shape, folder)
-            for peer in peers:
-                time_peer(peer, shape, folder, timings)
-            results |= {f"{job}, {shape.name}": timing for job, timing in timings.items()}
-            print(f"{shape.name} is done, after {children_seconds():.0f} s.", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(SHAPES_AT_ONCE) as pool:
+        shapes = Path(os.environ.get("TIEWISE_SHAPES", scratch)).resolve()
+        work = partial(time_shape, options, open_interfaces(options, Path(scratch)), peers, shapes)
+        # The last shape takes longest.
+        for timings in pool.map(work, [shape for shape in reversed(SHAPES) if shape.name in options.names]):
+            results |= timings
     report(results)
 
 

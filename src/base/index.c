@@ -1,11 +1,28 @@
 #include "base/index.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 static uint64_t stir(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word ^ (word >> 32)) * 0x9E3779B97F4A7C15U;
     return hash ^ (hash >> 29);
+}
+
+static uint64_t four_bytes(const unsigned char *bytes)
+{
+    return bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 | (uint64_t)bytes[3] << 24;
+}
+
+/* Up to 7 bytes as a number, the first of them lowest. */
+static uint64_t last_word(const unsigned char *bytes, size_t length)
+{
+    if (length >= 4) {
+        return four_bytes(bytes) | four_bytes(bytes + length - 4) << 8 * (length - 4);
+    }
+    return length == 0 ? 0
+                       : bytes[0] | (uint64_t)bytes[length / 2] << 8 * (length / 2) |
+                             (uint64_t)bytes[length - 1] << 8 * (length - 1);
 }
 
 uint64_t tw_hash(uint64_t start, const void *bytes, size_t length)
@@ -17,10 +34,7 @@ uint64_t tw_hash(uint64_t start, const void *bytes, size_t length)
         memcpy(&word, next, sizeof word);
         hash = stir(hash, word);
     }
-    for (word = 0; length > 0; length--) {
-        word = word << 8 | next[length - 1];
-    }
-    return stir(stir(hash, word), 0);
+    return stir(stir(hash, last_word(next, length)), 0);
 }
 
 static size_t key_start(const tw_index *index, size_t number)
@@ -49,6 +63,18 @@ static size_t next_candidate(const tw_index *index, uint64_t hash, size_t at)
     return at & mask;
 }
 
+/* Most keys are shorter than a call of memcmp is worth. */
+static bool are_equal(const unsigned char *a, const unsigned char *b, size_t length)
+{
+    size_t at = 0;
+    for (; at + sizeof(uint64_t) <= length; at += sizeof(uint64_t)) {
+        if (memcmp(a + at, b + at, sizeof(uint64_t)) != 0) {
+            return false;
+        }
+    }
+    return last_word(a + at, length - at) == last_word(b + at, length - at);
+}
+
 /* The slot that holds the key, or the empty one where it belongs. */
 static uint32_t *slot_for(const tw_index *index, uint64_t hash, const void *key, size_t length)
 {
@@ -59,7 +85,8 @@ static uint32_t *slot_for(const tw_index *index, uint64_t hash, const void *key,
         }
         const size_t number = (index->slots[at] & number_mask(index)) - 1;
         const size_t start = key_start(index, number);
-        if (index->ends[number] - start == length && memcmp(index->keys + start, key, length) == 0) {
+        if (index->ends[number] - start == length &&
+            are_equal((const unsigned char *)index->keys + start, key, length)) {
             return &index->slots[at];
         }
     }

@@ -10,8 +10,10 @@
 /* Room for `extra` bytes and a NUL, or NULL. */
 static char *extend(tw_text *text, size_t extra)
 {
-    if (text->failed ||
-        TW_RESERVE(text->arena, text->bytes, text->capacity, text->length + extra + 1) != TW_OK) {
+    enum { LEAST_ROOM = 40 };
+    const size_t needed = text->length + extra + 1;
+    const size_t room = text->capacity == 0 && needed < LEAST_ROOM ? LEAST_ROOM : needed;
+    if (text->failed || TW_RESERVE(text->arena, text->bytes, text->capacity, room) != TW_OK) {
         text->failed = true;
         return NULL;
     }

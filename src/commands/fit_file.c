@@ -62,11 +62,39 @@ static tw_status narrow(const char *file, const char *group, bool whole, tw_resu
     return status;
 }
 
-static tw_status copy_held(const tw_held *held, tw_result **out, tw_error *err)
+static tw_status share_columns(tw_table *table, const tw_table *from)
+{
+    table->detail = from->detail;
+    for (size_t c = 0; c < from->count; c++) {
+        TW_CHECK(tw_table_share_column(table, from->columns[c]));
+    }
+    return TW_OK;
+}
+
+/* A fit in memory outlasts the command. Its data are most of it and are only read, so they are not copied. */
+static tw_status borrow_fit(const tw_result *fit, tw_result **out)
+{
+    const tw_result *data = fit->data;
+    tw_result bare = *fit;
+    bare.data = NULL;
+    TW_CHECK(tw_result_new(fit->kind, out));
+    TW_CHECK(tw_result_copy(*out, &bare));
+    if (data == NULL) {
+        return TW_OK;
+    }
+    TW_CHECK(tw_result_new(data->kind, &(*out)->data));
+    for (size_t t = 0; t < data->table_count; t++) {
+        tw_table *table = NULL;
+        TW_CHECK(tw_result_add_table((*out)->data, data->tables[t]->name, data->tables[t]->rows, &table));
+        TW_CHECK(share_columns(table, data->tables[t]));
+    }
+    return share_columns((*out)->data->values, data->values);
+}
+
+static tw_status open_held(const tw_held *held, tw_result **out, tw_error *err)
 {
     TW_CHECK(held->kind == TW_HELD_RESULT ? TW_OK : tw_held_refuse(held, "a fit", err));
-    TW_CHECK(tw_result_new(held->result->kind, out));
-    return tw_result_copy(*out, held->result);
+    return borrow_fit(held->result, out);
 }
 
 static tw_status read_file(const tw_request *request, const char *path, bool whole, tw_result **out,
@@ -82,7 +110,7 @@ static tw_status read_file(const tw_request *request, const char *path, bool who
         tw_result_is_each(held->result)) {
         return tw_fit_of_group(held->result, file, request->group_name, out, err);
     }
-    TW_CHECK(held != NULL ? copy_held(held, out, err) : tw_result_read(file, out, err));
+    TW_CHECK(held != NULL ? open_held(held, out, err) : tw_result_read(file, out, err));
     if (tw_result_is_each(*out) || group != NULL) {
         return narrow(file, group != NULL ? group : request->group_name, whole, out, err);
     }
@@ -97,8 +125,7 @@ tw_status tw_fit_file_read(const tw_request *request, const char *path, bool who
     tw_status status = TW_OK;
     tw_result *result = NULL;
     if (request->held_fit != NULL && strcmp(path, TW_HELD_FIT) == 0) {
-        TW_TRY(tw_result_new(request->held_fit->kind, &result));
-        TW_TRY(tw_result_copy(result, request->held_fit));
+        TW_TRY(borrow_fit(request->held_fit, &result));
     } else {
         TW_TRY(read_file(request, path, whole, &result, err));
     }

@@ -40,7 +40,8 @@ typedef struct {
 typedef struct {
     tw_arena arena;
     tw_rng rng;
-    tw_ties ties; /* the free ones of the last draw */
+    double jumps[2]; /* the next ones */
+    tw_ties ties;    /* the free ones of the last draw */
     size_t capacity;
     double *gain;
     tw_net *net;
@@ -111,7 +112,8 @@ static tw_status lay_out(sampler *self, line *own, const double *coefficients, d
     for (int32_t a = 0; self->cells <= MOST_CELLS && a < (int32_t)own->classes.count; a++) {
         for (int32_t place = peers.starts[peers.of[a]]; place < peers.starts[peers.of[a] + 1]; place++) {
             const cell pair = {a, peers.members[place]};
-            if (tw_classes_dyads(&own->classes, frame, (size_t)a, (size_t)pair.receivers) > 0) {
+            if (tw_classes_dyads(&own->classes, own->model->view.frame, (size_t)a, (size_t)pair.receivers) >
+                0) {
                 TW_CHECK(add_cell(&self->arena, own, pair, coefficients, gain));
             }
         }
@@ -196,7 +198,22 @@ static size_t find_cell(const line *self, size_t first, double point)
 
 static double jump(drawer *self)
 {
-    return -log(tw_rng_uniform(&self->rng));
+    const double next = self->jumps[0];
+    self->jumps[0] = self->jumps[1];
+    self->jumps[1] = -log(tw_rng_uniform(&self->rng));
+    return next;
+}
+
+/* On a long line, most of a jump's time would go in waiting for the cells where it lands. */
+static void expect_cells(const line *self, double point)
+{
+    enum { CELLS_A_FETCH = 8 };
+    const size_t first = self->guide[(size_t)(point * self->stretches_a_unit)];
+    for (size_t place = first; place <= first + CELLS_A_STRETCH + CELLS_A_FETCH && place < self->count;
+         place += CELLS_A_FETCH) {
+        __builtin_prefetch(&self->starts[place]);
+        __builtin_prefetch(&self->cells[place]);
+    }
 }
 
 /* Takes the ties from a point that lies in the cell, and moves the point beyond it. */
@@ -246,6 +263,8 @@ static tw_status advance(tw_simulator *simulator, int chain, int64_t steps, doub
     for (const line *along = self->lines; along < self->lines + self->line_count; along++) {
         double point = jump(own);
         for (size_t place = 0; point < along->starts[along->count]; place++) {
+            const double later = point + own->jumps[0] + own->jumps[1];
+            expect_cells(along, later < along->starts[along->count] ? later : point);
             place = find_cell(along, place, point);
             TW_CHECK(cross_cell(own, along, place, &point, statistics));
         }
@@ -265,6 +284,9 @@ static tw_status aim(tw_simulator *simulator, int chain, const double *coefficie
     TW_CHECK(TW_NEW_LINES(&arena, self->drawers[chain], 1));
     drawer *own = self->drawers[chain];
     *own = (drawer){.arena = arena, .rng = tw_rng_new(self->seed, TW_PHASE_CHAIN, (uint64_t)chain)};
+    for (size_t k = 0; k < TW_COUNT(own->jumps); k++) {
+        (void)jump(own);
+    }
     TW_CHECK(TW_NEW_LINES(&own->arena, own->gain, simulator->count));
     return tw_net_new(self->frame, self->held.count + (size_t)self->length, &own->net);
 }

@@ -134,6 +134,7 @@ tw_status tw_joint_model_new(tw_arena *arena, const tw_view *view, const char *f
     tw_model *whole = NULL;
     TW_CHECK(TW_NEW(arena, sharing, 1));
     *sharing = (tw_sharing){arena, formula, constraints, .parametric = parametric, .keys.arena = arena};
+    TW_CHECK(tw_expr_parse(arena, formula, &sharing->parsed, err));
     TW_CHECK(copy_joint(arena, view->joint, sharing, &joint));
     models = tw_arena_alloc(arena, joint->count, sizeof(const tw_model *));
     TW_CHECK(models != NULL ? build_parts(arena, joint, models, err) : TW_NO_MEMORY);

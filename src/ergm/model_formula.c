@@ -3,6 +3,7 @@
 #include "ergm/terms/interaction.h"
 #include "ergm/terms/operator.h"
 #include "ergm/terms/projection.h"
+#include "ergm/terms/sharing.h"
 
 enum { DEEPEST_OPERATORS = 30 };
 
@@ -149,10 +150,11 @@ tw_status tw_model_read(tw_arena *arena, const tw_view *view, const char *formul
     reader r = {
         .scope = {.arena = arena, .err = err, .rows = (size_t)view->frame.size, .parametric = parametric},
         .view = view};
-    const tw_expr *expr = NULL;
+    const tw_sharing *sharing = view->part != NULL ? view->part->joint->sharing : NULL;
+    const tw_expr *expr = sharing != NULL && sharing->formula == formula ? sharing->parsed : NULL;
     tw_terms terms = {0};
     tw_model *model = NULL;
-    TW_CHECK(tw_expr_parse(arena, formula, &expr, err));
+    TW_CHECK(expr == NULL ? tw_expr_parse(arena, formula, &expr, err) : TW_OK);
     if (tw_expr_is(expr, TW_EXPR_PREFIX, "~") || tw_expr_is(expr, TW_EXPR_INFIX, "~")) {
         /* The left side is ignored, so it must not be able to swallow terms. */
         const tw_expr *left = &expr->operands[0];

@@ -8,7 +8,7 @@
 static size_t starts_with_any(const char *text, const char *const *words)
 {
     for (; *words != NULL; words++) {
-        if (strncmp(text, *words, strlen(*words)) == 0) {
+        if (*text == **words && strncmp(text, *words, strlen(*words)) == 0) {
             return strlen(*words);
         }
     }
@@ -171,5 +171,7 @@ tw_status tw_next_token(tw_arena *arena, const char *source, size_t place, tw_to
     } else {
         TW_CHECK(read_symbol(out, err));
     }
-    return tw_printf(arena, &out->text, "%.*s", (int)(out->span.end - place), start);
+    tw_text text = {.arena = arena};
+    tw_text_add_bytes(&text, start, out->span.end - place);
+    return tw_text_finish(&text, &out->text);
 }

@@ -106,12 +106,12 @@ static bool is_matrix(const tw_imported *file)
             tw_index_find(&file->ids, label, strlen(label)) != TW_NOT_FOUND ||
             (label[0] == 'X' && tw_index_find(&file->ids, label + 1, strlen(label + 1)) != TW_NOT_FOUND);
     }
-    for (size_t row = 1; row < sheet->count; row++) {
+    for (size_t row = 1; words == 0 && row < sheet->count; row++) {
         for (size_t c = 1; c < tw_sheet_length(sheet, row); c++) {
             const char *text = tw_sheet_cell(sheet, row, c);
             const bool diagonal = c + sheet->count == row + sheet->width;
             words += !diagonal && !tw_is_value(text);
-            only_ties &= diagonal || is_tie_value(text);
+            only_ties = only_ties && (diagonal || is_tie_value(text));
             plain_diagonal &= !diagonal || !(number_at(sheet, row, c) > 0);
         }
     }

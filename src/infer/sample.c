@@ -7,8 +7,10 @@
 enum {
     PILOT_DRAWS = 32 * TW_CHAINS,
     PILOT_ESS = 8 * TW_CHAINS,
-    /* Statistics that are not in the model must be renewed too. */
+    /* Statistics that are not in the model must be renewed too. And the number of ties swings: two or
+     * three sweeps apart, it still correlates by 0.2 or 0.3, either way. */
     FEWEST_SWEEPS_APART = 4,
+    FEWEST_SWEEPS_TO_FIRST = 2 * FEWEST_SWEEPS_APART,
     BURN_IN_SPACINGS = 4,
 };
 
@@ -106,12 +108,16 @@ double tw_slowest_mixing(const tw_simulator *simulator)
     return fmax(1000 * (double)simulator->sweep, 3e5);
 }
 
+static int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
 static int64_t largest_sweep(const tw_simulator *simulator)
 {
     int64_t sweep = 0;
     for (int chain = 0; chain < TW_CHAINS; chain++) {
-        const int64_t own = simulator->type->sweep(simulator, chain);
-        sweep = own > sweep ? own : sweep;
+        sweep = larger(sweep, simulator->type->sweep(simulator, chain));
     }
     return sweep;
 }
@@ -177,10 +183,10 @@ tw_status tw_draw_independent(tw_arena *arena, tw_simulator *simulator, const tw
         TW_CHECK(measure_spacing(simulator, request->coefficients, run, &spacing, err));
         sweep = largest_sweep(simulator);
     }
-    spacing = spacing > FEWEST_SWEEPS_APART * sweep ? spacing : FEWEST_SWEEPS_APART * sweep;
-    /* The first draw comes one spacing after this. */
+    const int64_t to_first = larger(BURN_IN_SPACINGS * spacing, FEWEST_SWEEPS_TO_FIRST * sweep);
+    spacing = larger(spacing, FEWEST_SWEEPS_APART * sweep);
     const bool settled = request->spacing == 0 && !simulator->exact;
-    const int64_t burn_in = settled || simulator->exact ? 0 : (BURN_IN_SPACINGS - 1) * spacing;
+    const int64_t burn_in = settled || simulator->exact ? 0 : to_first - spacing;
     tw_sample sample = {.simulator = simulator,
                         .run = run,
                         .arena = arena,

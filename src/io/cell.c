@@ -9,6 +9,16 @@ enum { LONGEST_NUMBER = 400 };
 
 static const char digits[] = "0123456789";
 
+/* On a few bytes, strspn takes longer to set out than this to finish. */
+static size_t count_digits(const char *text)
+{
+    size_t count = 0;
+    while (text[count] >= '0' && text[count] <= '9') {
+        count++;
+    }
+    return count;
+}
+
 bool tw_is_one_of(const char *text, const char *words)
 {
     const size_t length = strlen(text);
@@ -54,9 +64,9 @@ static size_t separator_length(const char *text, char decimal_mark)
 {
     const char *const separators[] = {
         decimal_mark == '.' ? "," : ".", " ", "'", "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x99"};
-    for (size_t k = 0; k < TW_COUNT(separators); k++) {
-        const size_t length = strlen(separators[k]);
-        if (strncmp(text, separators[k], length) == 0 && strspn(text + length, digits) == 3) {
+    for (size_t k = 0; *text != '\0' && k < TW_COUNT(separators); k++) {
+        const size_t length = *text == *separators[k] ? strlen(separators[k]) : 0;
+        if (length > 0 && strncmp(text, separators[k], length) == 0 && count_digits(text + length) == 3) {
             return length;
         }
     }
@@ -86,7 +96,7 @@ bool tw_parse_spelled_number(const char *text, char decimal_mark, double *out)
     } else if (*text == '-' || *text == '+') {
         plain[used++] = *text++;
     }
-    size_t run = strspn(text, digits);
+    size_t run = count_digits(text);
     const bool may_group = run >= 1 && run <= 3 && *text != '0';
     while (run > 0) {
         memcpy(plain + used, text, run);
@@ -142,6 +152,6 @@ bool tw_is_code(tw_words codes, const char *text)
 
 size_t tw_id_length(const char *id)
 {
-    const size_t whole = strspn(id, digits);
+    const size_t whole = count_digits(id);
     return whole > 0 && strcmp(id + whole, ".0") == 0 ? whole : strlen(id);
 }

@@ -90,16 +90,25 @@ static void end_cell(void *bytes, size_t length, void *context)
         return;
     }
     const char *text = bytes != NULL ? bytes : "";
-    for (size_t k = 0; k < length; k++) {
-        b->line += text[k] == '\n';
-    }
-    text = trim(text, &length);
     b->status = TW_RESERVE(b->arena, b->sheet.cells, b->cell_capacity, b->cell_count + 1);
     if (b->status != TW_OK) {
         return;
     }
     char *cell = b->text + b->used;
-    length = copy_cell(cell, text, length);
+    bool plain = true; /* visible ASCII, which needs no tidying */
+    for (size_t k = 0; k < length; k++) {
+        plain &= (signed char)text[k] > ' ';
+        cell[k] = text[k];
+    }
+    if (plain) {
+        cell[length] = '\0';
+    } else {
+        for (size_t k = 0; k < length; k++) {
+            b->line += text[k] == '\n';
+        }
+        text = trim(text, &length);
+        length = copy_cell(cell, text, length);
+    }
     if (length > 0) {
         b->extent = b->cell_count - b->row.first + 1;
     }

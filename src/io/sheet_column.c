@@ -85,7 +85,7 @@ static survey survey_column(const tw_sheet *sheet, size_t first_row, size_t colu
             continue;
         }
         if (tw_marks_add(&found.marks, text, row)) {
-            const size_t digits = strspn(text, "0123456789");
+            const size_t digits = strlen(text) > MOST_EXACT_DIGITS ? strspn(text, "0123456789") : 0;
             found.long_codes |= digits > MOST_EXACT_DIGITS && text[digits] == '\0';
         } else if (found.words > 0) {
             found.words++; /* whatever else it spells, since the column is text */
@@ -119,20 +119,40 @@ static bool holds_ids(const tw_sheet *sheet, size_t column)
     return sheet->nominations != NULL && sheet->nominations[column];
 }
 
-static tw_status add_texts(const tw_sheet *sheet, size_t column, const char *name, const char **texts,
+/* The rows of a level share one copy of it. `levels` is room for a text from each row. */
+static tw_status add_texts(const tw_sheet *sheet, size_t column, const char *name, const char **levels,
                            tw_run *run, tw_table *table)
 {
-    for (size_t row = 0; row < table->rows; row++) {
-        const char *text = tw_sheet_cell(sheet, sheet->count - table->rows + row, column);
-        texts[row] = is_missing(text) ? NULL : text;
-    }
+    tw_status status = TW_OK;
+    tw_arena scratch = {0};
+    tw_index seen = {.arena = &scratch};
+    uint32_t *numbers = NULL;
+    const char **cells = NULL;
+    char *pool = NULL;
     const char *twins[2];
-    TW_CHECK(tw_find_twins(texts, table->rows, twins));
+    TW_TRY(TW_NEW(&scratch, numbers, table->rows));
+    for (size_t row = 0, number = 0; row < table->rows; row++) {
+        const char *text = tw_sheet_cell(sheet, sheet->count - table->rows + row, column);
+        TW_TRY(tw_index_add(&seen, text, strlen(text), &number));
+        numbers[row] = (uint32_t)number;
+    }
+    TW_TRY(TW_NEW(table->arena, pool, seen.count > 0 ? seen.ends[seen.count - 1] + seen.count : 0));
+    for (size_t k = 0, start = 0; k < seen.count; start = seen.ends[k++]) {
+        const char *level = memcpy(pool + start + k, seen.keys + start, seen.ends[k] - start);
+        levels[k] = is_missing(level) ? NULL : level;
+    }
+    TW_TRY(tw_table_add_texts(table, name, &cells));
+    for (size_t row = 0; row < table->rows; row++) {
+        cells[row] = levels[numbers[row]];
+    }
+    TW_TRY(tw_find_twins(levels, seen.count, twins));
     if (twins[0] != NULL && !holds_ids(sheet, column)) {
         tw_run_message(run, "%s: '%s' has both '%s' and '%s', which count as different levels.", sheet->path,
                        name, twins[0], twins[1]);
     }
-    return tw_table_copy_texts(table, name, texts);
+done:
+    tw_arena_free(&scratch);
+    return status;
 }
 
 static tw_status add_numbers(const tw_sheet *sheet, size_t column, tw_column like, char mark, tw_table *table)

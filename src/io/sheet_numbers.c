@@ -8,7 +8,11 @@ bool tw_marks_add(tw_marks *marks, const char *text, size_t row)
 {
     double value = 0;
     const bool point = tw_parse_spelled_number(text, '.', &value);
-    if (strpbrk(text, ".,") == NULL) {
+    const char *mark = text;
+    while (*mark != '\0' && *mark != '.' && *mark != ',') {
+        mark++;
+    }
+    if (*mark == '\0') {
         marks->numbers += point;
         return point;
     }

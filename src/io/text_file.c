@@ -21,10 +21,16 @@ void tw_error_set_at(tw_error *err, const char *path, size_t line, const char *f
 tw_status tw_measure_utf8(const char *text, size_t *valid)
 {
     char *next = (char *)text;
-    while (*next != '\0' && (unsigned char)*next < 0x80) {
+    size_t left = strlen(text);
+    for (uint64_t word = 0; left >= sizeof word; left -= sizeof word, next += sizeof word) {
+        memcpy(&word, next, sizeof word);
+        if ((word & 0x8080808080808080U) != 0) {
+            break;
+        }
+    }
+    for (; left > 0 && (unsigned char)*next < 0x80; left--) {
         next++;
     }
-    size_t left = strlen(next);
     if (left > 0) {
         iconv_t converter = iconv_open("UTF-8", "UTF-8");
         if ((intptr_t)converter == -1) {

@@ -23,7 +23,8 @@ const tw_term_type *tw_term_type_find(const char *name, tw_error *err)
     for (const tw_term_family *const *family = tw_term_families; *family != NULL; family++) {
         for (size_t t = 0; t < (*family)->count; t++) {
             const tw_term_type *type = &(*family)->types[t];
-            if (strcmp(type->name, name) == 0 || (type->alias != NULL && strcmp(type->alias, name) == 0)) {
+            if ((*type->name == *name && strcmp(type->name, name) == 0) ||
+                (type->alias != NULL && strcmp(type->alias, name) == 0)) {
                 return type;
             }
         }

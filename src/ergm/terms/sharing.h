@@ -13,7 +13,8 @@
 typedef struct tw_sharing {
     tw_arena *arena;
     const char *formula, *constraints;
-    bool parametric; /* as in tw_model_read */
+    bool parametric;       /* as in tw_model_read */
+    const tw_expr *parsed; /* the formula, once for all the parts */
     tw_index keys;
     struct tw_shared_item *items; /* by key */
     size_t capacity;
