@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "expr/value.h"
+#include "io/cell.h"
 
 static const char MARK[] = "revised_forms";
-static const char NAMING[] =
-    "Its version of tiewise took deparse.level for a column of values. Fit the model again.";
+static const char NAMING[] = "Its version of tiewise took deparse.level or collapse for one more vector of "
+                             "values. Fit the model again.";
 static const char DROPPING[] = "Its version of tiewise kept all of the second mode where S() now drops nodes "
                                "of it. Fit the model again: "
                                "S(~a, -1 ~ TRUE) is what S(~a, -1) and S(~a, -1 ~ -1) were.";
@@ -44,17 +45,21 @@ static const tw_expr *second_side(const tw_expr *subgraph)
     return side->count > 0 && strcmp(side->text, "~") == 0 ? &side->operands[side->count - 1] : side;
 }
 
+static bool was_a_value(const tw_expr *call, const char *label)
+{
+    return label != NULL && call->kind == TW_EXPR_CALL &&
+           ((strcmp(label, "deparse.level") == 0 && tw_is_one_of(call->text, "cbind rbind ")) ||
+            (strcmp(label, "collapse") == 0 && tw_is_one_of(call->text, "paste paste0 ")));
+}
+
 static const char *find_form(const tw_expr *expr, bool two_mode, double nodes)
 {
-    const bool binds = tw_expr_is(expr, TW_EXPR_CALL, "cbind") || tw_expr_is(expr, TW_EXPR_CALL, "rbind");
     const tw_expr *side = tw_expr_is(expr, TW_EXPR_CALL, "S") ? second_side(expr) : NULL;
     const char *found = side != NULL && two_mode && drops_low_positions(side, nodes) ? DROPPING : NULL;
     for (size_t k = 0; found == NULL && k < expr->count; k++) {
         const tw_expr *part = &expr->operands[k];
         /* What is inside S may be on two modes, whatever the network. */
-        found = binds && part->label != NULL && strcmp(part->label, "deparse.level") == 0
-                    ? NAMING
-                    : find_form(part, two_mode || side != NULL, nodes);
+        found = was_a_value(expr, part->label) ? NAMING : find_form(part, two_mode || side != NULL, nodes);
     }
     return found;
 }

@@ -1,4 +1,4 @@
-/* Two forms of formula that 0.2.0 read otherwise. Its fits with one can be read, but not set beside their
+/* Forms of formula that 0.2.0 read otherwise. Its fits with one can be read, but not set beside their
  * data. */
 #ifndef TW_COMMANDS_REVISED_FORMS_H
 #define TW_COMMANDS_REVISED_FORMS_H

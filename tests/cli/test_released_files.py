@@ -51,7 +51,7 @@ def test_a_fit_with_a_withdrawn_effect_is_read_but_not_simulated(tiewise, saved,
         assert "'clubs.rate.inRate' cannot be simulated" in tiewise.error(*call, fit)
 
 
-@pytest.mark.parametrize("name", ["dropping.json", "naming.json"])
+@pytest.mark.parametrize("name", ["dropping.json", "naming.json", "pasting.json"])
 def test_a_fit_whose_formula_meant_something_else_is_read_but_not_simulated(tiewise, saved, tmp_path, name):
     fit, notice = saved / name, "Fit the model again"
     estimates = table_of(fit, "coefficients")["estimate"]
