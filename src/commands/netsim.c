@@ -6,6 +6,7 @@
 #include "commands/shard.h"
 #include "epidemic/drift.h"
 #include "epidemic/presets.h"
+#include "epidemic/snapshot.h"
 #include "io/disease_file.h"
 #include "report/plot_epidemic.h"
 
@@ -133,6 +134,42 @@ static tw_status find_baseline(const tw_epi_design *design, const char *name, si
     return TW_BAD_INPUT;
 }
 
+static bool is_attribute(const tw_table *nodes, const char *name)
+{
+    const tw_column *column = tw_table_find(nodes, name);
+    return column != NULL && column != nodes->columns;
+}
+
+/* Saved runs may have been made with such a name, and renaming it would part the call from them. A preset
+ * reads no attributes by name. */
+static tw_status check_hiding(const tw_disease *disease, const tw_table *nodes, const tw_netsim_store *store,
+                              size_t runs, tw_error *err)
+{
+    for (size_t k = 0; disease->path != NULL && k < disease->parameter_count + disease->derived.count; k++) {
+        const bool is_parameter = k < disease->parameter_count;
+        const tw_clause *derived =
+            is_parameter ? NULL : &disease->derived.parts[k - disease->parameter_count];
+        const char *name = is_parameter ? disease->parameters[k].name : derived->name;
+        if (!is_attribute(nodes, name) || (!is_parameter && derived->text == NULL)) {
+            continue;
+        }
+        bool saved = false;
+        TW_CHECK(tw_netsim_store_resumes(store, runs, &saved));
+        if (saved || (store->first != NULL && tw_epi_packed_parameter(store->first, name).count > 0)) {
+            continue;
+        }
+        return tw_epi_fail(
+            disease, is_parameter ? disease->parameters[k].line : derived->line, err,
+            "The %s '%s' would hide the nodes' column of that name. Rename it, or remove it to "
+            "use each person's own value.%s",
+            is_parameter ? "parameter" : "derived name", name,
+            is_parameter
+                ? ""
+                : " To keep the column up to date, give it as a category: a condition for each value.");
+    }
+    return TW_OK;
+}
+
 static tw_status make_plan(const tw_request *request, const tw_netsim_network *network,
                            const tw_netsim_store *store, tw_epi_plan *plan, tw_error *err)
 {
@@ -144,6 +181,7 @@ static tw_status make_plan(const tw_request *request, const tw_netsim_network *n
     tw_epi_model *model = NULL;
     tw_clause initial;
     const bool per_state = store->base.starts && !tw_request_given(request, "nsim");
+    const size_t runs = per_state ? store->state_count : (size_t)given->nsim;
     *plan = (tw_epi_plan){
         .first_time = store->first_time, .steps = (int32_t)given->nsteps, .store = &store->base};
     plan->track_every = tw_request_given(request, "track_every")
@@ -158,9 +196,9 @@ static tw_status make_plan(const tw_request *request, const tw_netsim_network *n
                  ? tw_disease_read(arena, request->run, given->model, disease, err)
                  : tw_epi_preset(arena, (tw_preset)given->type, network->nodes, &assignments, disease, err));
     disease->has_hook = plan->hook != NULL;
+    TW_CHECK(check_hiding(disease, network->nodes, store, runs, err));
     TW_CHECK(tw_epi_model_new(arena, disease, network->nodes, network->layers, network->count, &model, err));
-    TW_CHECK(tw_epi_design_new(arena, disease, &assignments, request->run->seed,
-                               per_state ? store->state_count : (size_t)given->nsim, design, err));
+    TW_CHECK(tw_epi_design_new(arena, disease, &assignments, request->run->seed, runs, design, err));
     TW_CHECK(tw_netsim_store_keep_draws(store, disease, design));
     plan->model = model;
     plan->design = design;

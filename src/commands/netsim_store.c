@@ -222,6 +222,19 @@ void tw_netsim_store_close(tw_netsim_store *store)
     tw_result_destroy(store->first);
 }
 
+tw_status tw_netsim_store_resumes(const tw_netsim_store *store, size_t runs, bool *out)
+{
+    const tw_share share = tw_shard_share(store->request->shard, runs);
+    *out = false;
+    for (size_t k = 0; store->base.checkpoints && k < share.count && !*out; k++) {
+        const char *path = NULL;
+        TW_CHECK(
+            checkpoint_path(store->request->arena, store, &(tw_epi_task){.run = share.first + k}, &path));
+        *out = tw_path_exists(path);
+    }
+    return TW_OK;
+}
+
 tw_status tw_netsim_store_keep_draws(const tw_netsim_store *store, const tw_disease *disease,
                                      tw_epi_design *design)
 {

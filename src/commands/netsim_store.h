@@ -20,6 +20,9 @@ tw_status tw_netsim_store_open(const tw_request *request, const tw_netsim_networ
                                tw_netsim_store *out, tw_error *err);
 void tw_netsim_store_close(tw_netsim_store *store);
 
+/* Whether some of this call's runs go on from a checkpoint. */
+tw_status tw_netsim_store_resumes(const tw_netsim_store *store, size_t runs, bool *out);
+
 /* A random parameter keeps the draws of the states' runs, if it has the distribution that it had there. */
 tw_status tw_netsim_store_keep_draws(const tw_netsim_store *store, const tw_disease *disease,
                                      tw_epi_design *design);

@@ -25,8 +25,6 @@ tw_status tw_epi_find_variable(tw_epi_builder *builder, const char *name, int *o
 
 /* The same, but an unknown name is an error that suggests the nearest. */
 tw_status tw_epi_need_variable(tw_epi_builder *builder, const char *name, size_t line, int *out);
-/* A column of the nodes other than their ids; else NULL. */
-const tw_column *tw_epi_find_attribute(const tw_epi_model *model, const char *name);
 void tw_epi_offer_variables(const tw_epi_builder *builder, tw_nearest *nearest);
 
 /* -1 if the variable has no such level. The second makes that an error. */

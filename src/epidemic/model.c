@@ -25,18 +25,9 @@ static tw_status check_free(tw_epi_builder *builder, const char *name, size_t li
     for (size_t p = 0; !is_parameter && p < builder->disease->parameter_count; p++) {
         taken |= strcmp(builder->disease->parameters[p].name, name) == 0;
     }
-    if (taken) {
-        return tw_epi_refuse(builder, line, "The name '%s' already means something else. Rename it.", name);
-    }
-    /* A preset reads no attributes by name. */
-    if (builder->disease->path != NULL && tw_epi_find_attribute(model, name) != NULL) {
-        return tw_epi_refuse(
-            builder, line,
-            "The %s '%s' would hide the nodes' column of that name. Rename it, or remove it to "
-            "use each person's own value.",
-            is_parameter ? "parameter" : "derived name", name);
-    }
-    return TW_OK;
+    return taken
+               ? tw_epi_refuse(builder, line, "The name '%s' already means something else. Rename it.", name)
+               : TW_OK;
 }
 
 static tw_status check_names(tw_epi_builder *builder)

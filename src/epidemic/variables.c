@@ -33,7 +33,7 @@ static tw_status add_variable(tw_epi_builder *builder, tw_epi_variable variable,
     return TW_OK;
 }
 
-const tw_column *tw_epi_find_attribute(const tw_epi_model *model, const char *name)
+static const tw_column *find_attribute(const tw_epi_model *model, const char *name)
 {
     const tw_column *column = tw_table_find(model->nodes, name);
     return column != model->nodes->columns ? column : NULL;
@@ -131,7 +131,7 @@ static tw_status read_states(tw_epi_builder *builder, const tw_column *column, t
 /* A column of its name holds everyone's level at the start. */
 static tw_status add_changing(tw_epi_builder *builder, const tw_clause *clause, tw_epi_role role)
 {
-    const tw_column *column = tw_epi_find_attribute(builder->model, clause->name);
+    const tw_column *column = find_attribute(builder->model, clause->name);
     tw_epi_variable *variable = NULL;
     TW_CHECK(add_levelled(builder, clause, role, &variable));
     return column != NULL ? read_states(builder, column, variable) : TW_OK;
@@ -159,7 +159,7 @@ static tw_status refuse_variable(tw_epi_builder *builder, const char *name, size
 static tw_status add_ageing(tw_epi_builder *builder, const tw_clause *clause)
 {
     const tw_epi_model *model = builder->model;
-    const tw_column *column = tw_epi_find_attribute(model, clause->name);
+    const tw_column *column = find_attribute(model, clause->name);
     tw_epi_variable clock = {.name = clause->name, .role = TW_EPI_CLOCK, .type = TW_REAL, .ages = true};
     if (column == NULL) {
         return refuse_variable(builder, clause->name, clause->line);
@@ -216,7 +216,7 @@ tw_status tw_epi_add_condition(tw_epi_builder *builder, const tw_clause *count, 
 tw_status tw_epi_find_variable(tw_epi_builder *builder, const char *name, int *out)
 {
     const tw_epi_model *model = builder->model;
-    const tw_column *column = tw_epi_find_attribute(model, name);
+    const tw_column *column = find_attribute(model, name);
     tw_epi_variable *added = NULL;
     *out = find_declared(model, name);
     if (*out >= 0) {

@@ -243,6 +243,20 @@ def test_a_state_and_a_checkpoint_of_the_first_format_still_open(tiewise, data_f
     assert 1 < len(kept["num"]) < 40 and all(runs[name][: len(kept[name])] == kept[name] for name in kept)
 
 
+def test_runs_that_were_saved_with_a_parameter_named_like_a_column_go_on(tiewise, data_folder):
+    """Never write these files again."""
+    shutil.copytree(data_folder / "snapshots", tiewise.folder, dirs_exist_ok=True)
+    call = ["netsim", "fit.json", "--model", "hiding/model.yaml", "--nsim", 1, "--seed", 1]
+    kept = json.loads((tiewise.folder / "hiding/kept/checkpoint-1-1.json").read_text())["tables"]["counts"]
+    resumed = tiewise.json(
+        *call, "--nsteps", 5, "--checkpoint", "hiding/kept", "--save-state", "hiding/states"
+    )
+    assert resumed["tables"]["runs"]["i.num"] == kept["i.num"]
+    later = tiewise.json(*call, "--nsteps", 9, "--from-state", "hiding/states")
+    assert later["tables"]["runs"]["i.num"][0] == kept["i.num"][-1]
+    assert "'age' would hide the nodes' column" in tiewise.error(*call, "--checkpoint", "fresh")
+
+
 def test_wrong_numbers_under_a_right_checksum_are_refused_or_harmless(tiewise, data_folder):
     shutil.copytree(data_folder / "snapshots", tiewise.folder, dirs_exist_ok=True)
     call = ["netsim", "fit.json", "--model", "model.yaml", "--nsim", 1, "--nsteps", 40, "--seed", 1]
