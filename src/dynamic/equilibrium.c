@@ -31,6 +31,7 @@ static const double MOST_STRAIN = 3e8;
 typedef struct {
     double *position; /* each coefficient times its statistic's deviation */
     double *residual; /* in deviations */
+    double *scatter;  /* the covariance of its Monte Carlo error */
     double distance;  /* the residual's squared length, allowing for the correlations */
     double noise;     /* what that would be from Monte Carlo error alone */
     double miss;      /* the largest, in tolerances */
@@ -68,8 +69,8 @@ static tw_status allocate(search *self)
     double **vectors[] = {
         &self->deviations,     &self->here.position, &self->here.residual, &self->there.position,
         &self->there.residual, &self->move,          &self->pull};
-    double **matrices[] = {&self->correlation, &self->uncorrelate, &self->slope, &self->unslope,
-                           &self->matrix};
+    double **matrices[] = {&self->correlation, &self->uncorrelate,  &self->slope,        &self->unslope,
+                           &self->matrix,      &self->here.scatter, &self->there.scatter};
     for (size_t v = 0; v < TW_COUNT(vectors); v++) {
         TW_CHECK(TW_NEW(&self->arena, *vectors[v], count));
     }
@@ -156,6 +157,30 @@ static double straightened_gap(double mean, double target)
     return target > 0 && mean >= 0 ? target * log(fmax(mean / target, 0.1)) : mean - target;
 }
 
+/* The means' errors are correlated as the stretches are, which with controls is not as the statistics are. */
+static tw_status read_scatter(tw_arena *scratch, search *self, const tw_draws *stretches)
+{
+    const size_t count = self->count;
+    double *scatter = self->there.scatter;
+    double *scales = self->move;
+    tw_draws own = {.count = count, .chains = stretches->chains, .draws = stretches->draws};
+    TW_CHECK(TW_NEW(scratch, own.values, own.draws * count));
+    for (size_t cell = 0; cell < own.draws * count; cell++) {
+        own.values[cell] = stretches->values[cell / count * stretches->count + self->places[cell % count]];
+    }
+    TW_CHECK(count > 0 ? tw_draws_moments(&own, NULL, scatter) : TW_OK);
+    for (size_t k = 0; k < count; k++) {
+        const double error = self->result->simulated_errors[self->places[k]] / self->deviations[k];
+        scales[k] = scatter[k * count + k] > 0 ? error / sqrt(scatter[k * count + k]) : 0;
+    }
+    for (size_t row = 0; row < count; row++) {
+        for (size_t k = 0; k < count; k++) {
+            scatter[row * count + k] *= scales[row] * scales[k];
+        }
+    }
+    return TW_OK;
+}
+
 static tw_status read_round(search *self, const tw_history *history)
 {
     tw_dynamic_fit *result = self->result;
@@ -215,6 +240,7 @@ static tw_status run_round(search *self, int round)
                  (double)plan.runs * (double)plan.steps);
     TW_TRY(tw_history_run(&scratch, &model, &plan, self->run, &history, self->err));
     TW_TRY(read_round(self, &history));
+    TW_TRY(read_scatter(&scratch, self, &history.stretches));
     memcpy(self->simulated_at, self->result->fit.estimates, self->result->fit.count * sizeof(double));
     /* After those of the cross-sectional model. */
     tw_recorder_note(self->run->recorder, self->result->fit.count, self->result->fit.count,
@@ -294,14 +320,15 @@ static void plan_round(search *self, double last_error)
 /* The estimates carry the error of the round that set them, or more if the check shows it. */
 static void record_errors(search *self, int round)
 {
-    const footing *there = &self->there;
-    const double missed = tw_dot(self->count, there->residual, there->residual);
-    const double noise = round > 0 ? fmax(self->here.noise, missed - there->noise) : missed + there->noise;
     const size_t count = self->count;
     for (size_t k = 0; k < count; k++) {
-        const double variance = tw_quadratic(count, self->correlation, self->unslope + k * count);
-        self->result->fit.mc_errors[self->places[k]] =
-            sqrt(variance * noise / (double)count) / self->deviations[k];
+        const double *row = self->unslope + k * count;
+        const double missed = pow(tw_dot(count, row, self->there.residual), 2);
+        const double checking = tw_quadratic(count, self->there.scatter, row);
+        const double variance = round > 0
+                                    ? fmax(tw_quadratic(count, self->here.scatter, row), missed - checking)
+                                    : missed + checking;
+        self->result->fit.mc_errors[self->places[k]] = sqrt(fmax(variance, 0)) / self->deviations[k];
     }
 }
 

@@ -116,6 +116,15 @@ def test_targets_near_a_limit_are_reached_by_offers_that_follow_degrees(run):
     assert rest["edges"][-10:] == whole["edges"][-10:]
 
 
+def test_each_coefficient_varies_with_the_seed_as_its_error_says(run):
+    """These statistics are nearly collinear, and the errors of their controlled means are not."""
+    call = netest("edges + degree(0:2)", "120,50,90,38", 4)[:-1]
+    fits = [run.json(*call, seed)["tables"]["coefficients"] for seed in range(1, 9)]
+    for k in range(4):
+        error = math.sqrt(fmean(fit["mc_error"][k] ** 2 for fit in fits))
+        assert 0.3 < stdev(fit["estimate"][k] for fit in fits) / error < 1.5
+
+
 def test_durations_may_differ_by_what_the_formula_lacks(run):
     """The cross-section has too few of the long ties, so it is neither a first guess nor a run's start."""
     run(*netest("edges", "300", "4,200"), "--dissolution", BY_GROUP, "--out", "lacking.json")
