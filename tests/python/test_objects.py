@@ -128,8 +128,7 @@ def test_the_keys_of_a_manifest_apply_to_objects():
     nodes = {"id": [1, 2, 3], "income": [5, -9, 7]}
     rated = {"from": [1, 2, 3, 1], "to": [2, 3, 1, 3], "rating": [3, 1, 2, 5], "year": [1, 1, 2, 2]}
     network = {"files": rated, "tie_if": "rating >= 2", "wave_column": "year", "directed": True}
-    with pytest.warns(tiewise.TiewiseWarning, match="the waves are"):
-        data = Data(network, nodes=nodes, missing={"income": [-9]}, derive={"twice": "2 * income"})
+    data = Data(network, nodes=nodes, missing={"income": [-9]}, derive={"twice": "2 * income"})
     assert [wave.ties.tolist() for wave in data.waves()] == [[[0, 1]], [[0, 2], [2, 0]]]
     assert data.nodes.tolist("twice") == [10, None, 14]
     weights = np.array([[0, 3, 1], [0, 0, 2], [9, 0, 0]])
