@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(tiewise VERSION 0.2.0 LANGUAGES C DESCRIPTION "Statistical models of networks")
+project(tiewise VERSION 0.3.0 LANGUAGES C DESCRIPTION "Statistical models of networks")
 
 option(TIEWISE_TESTS "Build the unit tests" OFF)
 option(TIEWISE_PLAIN "Use no processor-specific code" OFF)

@@ -62,6 +62,14 @@ STUDIES = {
         "nodefactor('sex') + nodematch('side')",
         draw_network,
     ),
+    # Four times the nodes at about the same mean degree, to see whether a bias is that of a small sample.
+    "ergm-larger": Study(
+        400,
+        "edges + nodematch('sex') + gwesp(0.25, fixed=TRUE)",
+        (-5.6, 0.6, 1.3),
+        "nodefactor('sex') + nodematch('side')",
+        draw_network,
+    ),
     "saom": Study(
         0,
         "friendship ~ density + recip + transTrip + sameX('sex')",

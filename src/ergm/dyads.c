@@ -1,40 +1,12 @@
 #include "ergm/dyads.h"
 
-#include "ergm/joint_model.h"
-
 #include <math.h>
 
-/* Classes to draw within, where degrees will split them further and where not. */
-enum { FEW_STRATA = 48, MANY_STRATA = 512, MOST_TRIES = 32, PATHS_A_VISIT = 4 };
+#include "ergm/dyad_walk.h"
+#include "ergm/joint_model.h"
 
-/* Goes through the senders class by class. A sender's near dyads are visited one by one; the rest of those
- * between two classes are alike, and are visited as one group. */
-struct tw_dyad_walk {
-    const tw_model *model;
-    const tw_net *net, *missing;
-    tw_classes by_keys, classes; /* the second are split by degrees too, where those matter */
-    tw_classes peers;            /* those by block */
-    double peer_pairs;
-    const tw_constraints *holds; /* never NULL */
-    double *values;
-    tw_toggle toggle;
-    double *gain;
-    tw_dyad_visitor visit;
-    tw_sender_visitor visit_row; /* may be NULL */
-    void *context;
-    tw_node *near_to; /* for each node, the last sender that it was near to, plus 1 */
-    tw_node *listed;  /* receivers to visit */
-    bool three_steps; /* all within that many ties, either way, are near */
-    bool marked; /* `near_to` is that of the sender in hand, so other dyads need no search for partners */
-    /* By the receiver's class, for the present class of senders. */
-    int64_t *far;     /* dyads not visited */
-    tw_tie *examples; /* one of them */
-    size_t *lacking;  /* the classes that have no example yet */
-    size_t lacking_count;
-    /* If not 0, the dyads between two classes are not alike, and this share of them is drawn. */
-    double share_drawn;
-    tw_rng rng;
-};
+/* Classes to draw within, where degrees will split them further and where not. */
+enum { FEW_STRATA = 48, MANY_STRATA = 512, MOST_TRIES = 32 };
 
 typedef tw_dyad_walk walk;
 
@@ -76,135 +48,6 @@ static tw_status visit_singly(walk *self, tw_node i, const tw_node *nodes, size_
     return count > 0 ? self->visit_row(self->context, i, nodes, count) : TW_OK;
 }
 
-/* An undirected dyad belongs to the end that comes first by class, then by node. */
-TW_INLINE bool belongs_to(const walk *self, tw_node i, tw_node j)
-{
-    const int32_t *class_of = self->classes.of;
-    if (self->net->frame.directed) {
-        return i != j;
-    }
-    return ((int64_t)class_of[i] << 32 | i) < ((int64_t)class_of[j] << 32 | j);
-}
-
-/* A sender's near nodes, in `listed`: first those that have been sifted, then more with repeats among them.
- * Loops over short lists cost a mispredicted branch each, so the lists are joined first. */
-typedef struct {
-    size_t sifted, count;
-} near_nodes;
-
-TW_INLINE void sift(walk *self, tw_node i, near_nodes *near)
-{
-    tw_node *listed = self->listed;
-    tw_node *near_to = self->near_to;
-    const bool directed = self->net->frame.directed;
-    size_t sifted = near->sifted;
-    if (self->classes.count == 1) {
-        /* The same, without waiting on a count in memory. */
-        for (size_t k = sifted; k < near->count; k++) {
-            const tw_node j = listed[sifted] = listed[k];
-            sifted += (near_to[j] != i + 1) & ((j > i) | (directed & (j < i)));
-            near_to[j] = i + 1;
-        }
-        self->far[0] -= (int64_t)(sifted - near->sifted);
-    } else {
-        for (size_t k = sifted; k < near->count; k++) {
-            const tw_node j = listed[sifted] = listed[k];
-            const int fresh = (near_to[j] != i + 1) & belongs_to(self, i, j);
-            near_to[j] = i + 1;
-            self->far[self->classes.of[j]] -= fresh;
-            sifted += (size_t)fresh;
-        }
-    }
-    *near = (near_nodes){sifted, sifted};
-}
-
-TW_INLINE void add_list(walk *self, tw_node i, const tw_neighbours *list, near_nodes *near)
-{
-    if (TW_RARELY(near->count > 2 * (size_t)self->net->frame.size)) {
-        sift(self, i, near);
-    }
-    memcpy(self->listed + near->count, list->nodes, TW_LANES * sizeof *list->nodes);
-    if (list->count > TW_LANES) {
-        memcpy(self->listed + near->count, list->nodes, (size_t)list->count * sizeof *list->nodes);
-    }
-    near->count += (size_t)list->count;
-}
-
-static bool looks_nearby(const walk *self)
-{
-    const tw_reach reach = self->model->reach;
-    return (reach == TW_READS_NEARBY || reach == TW_READS_PARTNERS) && self->net->frame.first_mode == 0;
-}
-
-/* Whether it has so many two-paths that listing their ends would cost more than visiting every node. */
-static bool reaches_most(const walk *self, tw_node i)
-{
-    const tw_net *net = self->net;
-    int64_t paths = 0;
-    for (unsigned shapes = self->model->shapes; shapes != 0; shapes &= shapes - 1) {
-        const int shape = __builtin_ctz(shapes);
-        const tw_neighbours *middle = tw_net_neighbours(net, (tw_side)(shape >> 1), i);
-        for (int k = 0; middle->count > TW_LANES && k < middle->count; k++) {
-            paths += tw_net_degree(net, (tw_side) !(shape & 1), middle->nodes[k]);
-        }
-    }
-    return paths > PATHS_A_VISIT * (int64_t)net->frame.size;
-}
-
-/* Those up to that many ties from a node, either way. In two modes, an even number leads to no dyad. */
-static void add_around(walk *self, tw_node i, tw_node from, int steps, near_nodes *near)
-{
-    const tw_frame frame = self->net->frame;
-    for (int side = TW_OUT; side <= (frame.directed ? TW_IN : TW_OUT); side++) {
-        const tw_neighbours *list = tw_net_neighbours(self->net, (tw_side)side, from);
-        if (frame.first_mode == 0 || from < frame.first_mode) {
-            add_list(self, i, list, near);
-        }
-        for (int k = 0; steps > 1 && k < list->count; k++) {
-            add_around(self, i, list->nodes[k], steps - 1, near);
-        }
-    }
-}
-
-/* Lists and marks the near nodes whose dyads belong to i, and counts them. */
-static size_t list_near(walk *self, tw_node i)
-{
-    const tw_net *net = self->net;
-    near_nodes near = {0};
-    if (looks_nearby(self) && reaches_most(self, i)) {
-        for (tw_node j = 0; j < net->frame.size; j++) {
-            self->listed[near.count++] = j;
-        }
-        sift(self, i, &near);
-        return near.sifted;
-    }
-    if (self->three_steps) {
-        add_around(self, i, i, 3, &near);
-    }
-    add_list(self, i, tw_net_neighbours(net, TW_OUT, i), &near);
-    if (self->missing != NULL) {
-        add_list(self, i, tw_net_neighbours(self->missing, TW_OUT, i), &near);
-    }
-    if (self->holds->held_dyads != NULL) {
-        add_list(self, i, tw_net_neighbours(self->holds->held_dyads, TW_OUT, i), &near);
-    }
-    if (net->frame.directed && looks_nearby(self)) {
-        add_list(self, i, tw_net_neighbours(net, TW_IN, i), &near);
-    }
-    if (near.count == 0) {
-        return 0;
-    }
-    for (unsigned shapes = looks_nearby(self) ? self->model->shapes : 0; shapes != 0; shapes &= shapes - 1) {
-        const int shape = __builtin_ctz(shapes);
-        const tw_neighbours *middle = tw_net_neighbours(net, (tw_side)(shape >> 1), i);
-        for (int k = 0; k < middle->count; k++) {
-            add_list(self, i, tw_net_neighbours(net, (tw_side) !(shape & 1), middle->nodes[k]), &near);
-        }
-    }
-    sift(self, i, &near);
-    return near.sifted;
-}
-
 /* Where every node is a class of its own, and so has that class's number. */
 static tw_status visit_sender(walk *self, tw_node i)
 {
@@ -215,7 +58,7 @@ static tw_status visit_sender(walk *self, tw_node i)
         return TW_OK;
     }
     if (self->marked) {
-        (void)list_near(self, i);
+        (void)tw_walk_list_near(self, i);
     }
     size_t later = self->holds->block_of == NULL ? (size_t)i : 0;
     while (later < count && (nodes[later] <= i || nodes[later] < frame.first_mode)) {
@@ -245,7 +88,7 @@ static bool find_example(walk *self, tw_node i, size_t receivers)
     const tw_classes *classes = &self->classes;
     for (int32_t place = classes->starts[receivers + 1]; place-- > classes->starts[receivers];) {
         const tw_node j = classes->members[place];
-        if (self->near_to[j] != i + 1 && belongs_to(self, i, j)) {
+        if (self->near_to[j] != i + 1 && tw_walk_belongs_to(self, i, j)) {
             self->examples[receivers] = (tw_tie){i, j};
             return true;
         }
@@ -259,7 +102,7 @@ static bool is_distant(const walk *self, tw_tie dyad)
     if (dyad.from == dyad.to || tw_net_has(net, dyad.from, dyad.to)) {
         return false;
     }
-    if (!looks_nearby(self)) {
+    if (!tw_walk_looks_nearby(self)) {
         return true;
     }
     bool near = tw_net_has(net, dyad.to, dyad.from);
@@ -312,7 +155,7 @@ static tw_status visit_senders(walk *self, size_t senders)
     }
     for (int32_t place = classes->starts[senders]; place < classes->starts[senders + 1]; place++) {
         const tw_node i = classes->members[place];
-        TW_CHECK(visit_singly(self, i, self->listed, list_near(self, i)));
+        TW_CHECK(visit_singly(self, i, self->listed, tw_walk_list_near(self, i)));
         for (size_t k = self->lacking_count; k-- > 0;) {
             if (find_example(self, i, self->lacking[k])) {
                 self->lacking[k] = self->lacking[--self->lacking_count];
@@ -418,7 +261,7 @@ double tw_dyad_walk_size(const tw_dyad_walk *self)
     }
     const int64_t held = self->holds->held_dyads != NULL ? self->holds->held_dyads->ties : 0;
     double ordered = self->peer_pairs + 2 * (double)(net->ties + held);
-    for (tw_node k = 0; looks_nearby(self) && k < net->frame.size; k++) {
+    for (tw_node k = 0; tw_walk_looks_nearby(self) && k < net->frame.size; k++) {
         for (unsigned shapes = self->model->shapes; shapes != 0; shapes &= shapes - 1) {
             const int shape = __builtin_ctz(shapes);
             ordered += (double)tw_net_degree(net, (tw_side) !(shape >> 1), k) *
@@ -449,8 +292,8 @@ tw_status tw_dyad_walk_visit(tw_dyad_walk *self, const tw_net *missing, tw_dyad_
         return visit_free_dyads(self, run);
     }
     const bool alone = self->classes.count == (size_t)self->net->frame.size && self->share_drawn == 0;
-    self->marked =
-        alone && self->visit_row == NULL && (looks_nearby(self) || self->model->reach == TW_READS_NO_TIES);
+    self->marked = alone && self->visit_row == NULL &&
+                   (tw_walk_looks_nearby(self) || self->model->reach == TW_READS_NO_TIES);
     for (size_t senders = 0; senders < self->classes.count; senders++) {
         TW_CHECK(alone ? visit_sender(self, (tw_node)senders) : visit_senders(self, senders));
         TW_CHECK(run != NULL ? tw_run_poll(run, 1) : TW_OK);

@@ -1,5 +1,15 @@
 #include "ergm/residuals.h"
 
+/* Where two-paths are few, the tables save no time, and on a large network they would double a chain's
+ * memory. */
+static bool suits_bulk(const tw_view *view, const tw_constraints *constraints)
+{
+    enum { MANY_NODES = 5000 };
+    const size_t nodes = (size_t)view->frame.size;
+    return (constraints == NULL || constraints->free_dyads == NULL) &&
+           (nodes < MANY_NODES || view->ties.count > 2 * nodes);
+}
+
 tw_status tw_residuals_new(tw_arena *arena, const tw_model *model, const tw_constraints *constraints,
                            const tw_pairs *pairs, tw_residuals **out)
 {
@@ -8,7 +18,7 @@ tw_status tw_residuals_new(tw_arena *arena, const tw_model *model, const tw_cons
     self->model = model;
     self->pairs = pairs;
     self->constraints = constraints;
-    TW_CHECK(tw_rows_new(arena, model, constraints == NULL || constraints->free_dyads == NULL, &self->rows));
+    TW_CHECK(tw_rows_new(arena, model, suits_bulk(&model->view, constraints), &self->rows));
     TW_CHECK(TW_NEW_LINES(arena, self->by_statistic, model->count));
     TW_CHECK(TW_NEW_LINES(arena, self->by_square, model->count));
     TW_CHECK(TW_NEW_LINES(arena, self->by_kind, pairs != NULL ? pairs->kind_count : 0));

@@ -33,6 +33,8 @@ struct tw_kind_scorer {
     size_t *last_near; /* by the receiver's class; stale if not above `forgotten` */
     size_t forgotten;
 
+    double *near_by_kind; /* in place of that list, if there is only one class */
+
     double *dyads; /* by kind; all 0 between groups */
     size_t *kinds; /* those in a group */
     double *score;
@@ -110,6 +112,7 @@ static tw_status add_distant(void *context, const tw_dyad_group *group)
     double expected = 0;
     for (size_t k = 0; k < count; k++) {
         const size_t kind = self->kinds[k];
+        self->dyads[kind] -= self->near_by_kind[kind];
         const double ties =
             self->dyads[kind] * tw_quick_logistic(tw_tamed(self->chain->odds[kind].log_odds + log_odds));
         self->sums->by_kind[kind] -= ties;
@@ -140,11 +143,20 @@ static void note_near(void *context, const tw_tie *dyads, const int64_t *kinds, 
     self->near_count = listed;
 }
 
+static void count_near(void *context, const tw_tie *dyads, const int64_t *kinds, size_t count)
+{
+    (void)dyads;
+    const tw_kind_scorer *self = context;
+    for (size_t d = 0; d < count; d++) {
+        self->near_by_kind[kinds[d]]++;
+    }
+}
+
 static tw_status add_near(void *context, tw_node sender, const tw_node *receivers, size_t count)
 {
     tw_kind_scorer *self = context;
     const size_t needed = self->near_count + TW_BATCH + count;
-    if (self->sums->note != NULL && TW_RARELY(needed > self->near_capacity)) {
+    if (self->sums->note == note_near && TW_RARELY(needed > self->near_capacity)) {
         TW_CHECK(needed < UINT32_MAX ? TW_RESERVE(self->arena, self->near, self->near_capacity, needed)
                                      : TW_NO_MEMORY);
     }
@@ -166,6 +178,7 @@ tw_status tw_kind_scorer_new(tw_arena *arena, const tw_plan *plan, tw_kind_score
     TW_CHECK(TW_NEW_LINES(arena, self->starts, nodes + 1));
     TW_CHECK(TW_NEW_LINES(arena, self->last_near, nodes));
     TW_CHECK(TW_NEW_LINES(arena, self->place_of_type, pairs->classes.count));
+    TW_CHECK(TW_NEW_LINES(arena, self->near_by_kind, pairs->kind_count));
     TW_CHECK(TW_NEW_LINES(arena, self->dyads, pairs->kind_count));
     TW_CHECK(TW_NEW_LINES(arena, self->kinds, pairs->kind_count + 1));
     TW_CHECK(TW_NEW_LINES(arena, self->score, pairs->stride));
@@ -179,7 +192,10 @@ tw_status tw_kind_scorer_score(tw_kind_scorer *self, const tw_chain *chain, doub
     self->chain = chain;
     TW_CHECK(take_network(self, chain->net));
     TW_CHECK(tw_residuals_start(self->sums, chain->net, chain->finite, chain->odds));
-    self->sums->note = tw_dyad_walk_grouped(self->walk) > 0 ? note_near : NULL;
+    self->sums->note = tw_dyad_walk_grouped(self->walk) == 0 ? NULL
+                       : self->classes->count == 1           ? count_near
+                                                             : note_near;
+    memset(self->near_by_kind, 0, plan->pairs.kind_count * sizeof *self->near_by_kind);
     self->sums->context = self;
     TW_CHECK(tw_dyad_walk_visit(self->walk, NULL, add_distant, self, NULL));
     tw_residuals_finish(self->sums);

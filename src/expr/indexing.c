@@ -98,6 +98,7 @@ static tw_status find_names(tw_scope *scope, const char **labels, size_t count, 
 typedef struct {
     size_t *places;
     size_t count;
+    bool by_pairs; /* the index is a matrix of rows and columns */
 } picked;
 
 static tw_status read_index(tw_scope *scope, const tw_expr *expr, bool is_name, const char **labels,
@@ -113,6 +114,7 @@ static tw_status read_index(tw_scope *scope, const tw_expr *expr, bool is_name, 
     TW_CHECK(tw_scope_read(scope, expr, &index, 1));
     TW_CHECK(tw_value_to_codes(scope, &index));
     TW_CHECK(tw_value_is_text(&index) ? find_names(scope, labels, count, &index) : TW_OK);
+    out->by_pairs = index.rows > 0 && index.count == 2 * index.rows && !tw_value_is_logical(&index);
     const tw_status status = tw_value_pick(scope, &index, count, "values", &out->places, &out->count);
     return status == TW_BAD_INPUT ? tw_point_at(expr->span, scope->err) : status;
 }
@@ -160,6 +162,10 @@ tw_status tw_evaluate_index(tw_scope *scope, const tw_expr *expr, tw_value *out)
     }
     TW_CHECK(read_index(scope, &expr->operands[1], member, whole.rows == 0 ? whole.labels : NULL, whole.count,
                         &chosen));
+    if (whole.rows > 0 && chosen.by_pairs) {
+        return tw_fail_at(expr->span, scope->err,
+                          "A matrix cannot be indexed by another. Write M[i + (j - 1) * n], for n rows.");
+    }
     if (strcmp(expr->text, "[") == 0 || (whole.kind != TW_VALUE_LIST && chosen.count != 1)) {
         return tw_value_take(scope, expr, &whole, chosen.places, chosen.count, out);
     }

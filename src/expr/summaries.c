@@ -112,6 +112,11 @@ static tw_status summarise(tw_invocation *call, tw_value *out)
     sample x = {0};
     TW_CHECK(variant == VARIANCE ? tw_call_need_column(call) : TW_OK);
     TW_CHECK(tw_call_flag(call, variadic ? 0 : 1, &skip_missing));
+    const tw_value *second = &call->named[1];
+    if (variant == MEAN && second->expr != NULL && !tw_value_is_logical(second)) {
+        return tw_fail_at(second->expr->span, call->scope->err,
+                          "Trimmed means are not supported. To skip missing values, write na.rm=TRUE.");
+    }
     TW_CHECK(gather(call, variadic ? call->rest : call->named, variadic ? call->count : 1, &x, &missing));
     TW_CHECK(
         tw_value_new(call->scope, call->expr, logical ? TW_LOGICAL : TW_REAL, variant == RANGE ? 2 : 1, out));

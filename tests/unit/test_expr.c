@@ -219,6 +219,8 @@ Test(expr, errors_name_the_cause_and_the_place)
         {"{ y <- rep(paste(rep('a', 1e4), collapse=''), 1e6); y == y }", "in all"},
         {"{ y <- 1:1e5; sapply(1:1e4, function(k) findInterval(k, y)) }", "in all"},
         {"var(diag(2))", "one column"},
+        {"mean(1:9, 0.2)", "Trimmed means"},
+        {"diag(2)[cbind(1:2, 1:2)]", "indexed by another"},
         {"head(diag(2), 1)", "one column"},
         {"replace(factor(1:2), 1, 3)", "no level"},
         {"{f <- function(g) g(g); f(f)}", "nested"},
