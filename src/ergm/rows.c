@@ -99,8 +99,8 @@ TW_VECTORISED void tw_rows_complete(tw_rows *self)
 {
     const tw_net net = *self->net;
     const size_t count = self->count;
-    int present[TW_BATCH];
-    uint32_t ties[TW_BATCH + 1];
+    int present[TW_BATCH] = {0};
+    uint32_t ties[TW_BATCH + 1] = {0};
     size_t tie_count = 0;
     for (size_t d = 0; d < count; d++) {
         present[d] = net.ties > 0 && tw_net_has(&net, self->dyads[d].from, self->dyads[d].to);

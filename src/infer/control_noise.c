@@ -70,7 +70,7 @@ static bool find_weights(regression *self)
         }
     }
     bool sound = tw_invert(count, self->slopes, self->order, self->inverse);
-    for (size_t cell = 0; sound && cell < count * count; cell++) {
+    for (size_t cell = 0; sound && count > 0 && cell < count * count; cell++) {
         const size_t control = cell / count;
         double sum = 0;
         for (size_t via = 0; via < count; via++) {
