@@ -70,15 +70,16 @@ static bool find_weights(regression *self)
         }
     }
     bool sound = tw_invert(count, self->slopes, self->order, self->inverse);
-    for (size_t cell = 0; sound && count > 0 && cell < count * count; cell++) {
-        const size_t control = cell / count;
-        double sum = 0;
-        for (size_t via = 0; via < count; via++) {
-            sum += self->covariance[cell % count * count + via] * self->scale[via] *
-                   self->inverse[via * count + control];
+    for (size_t control = 0; sound && control < count; control++) {
+        for (size_t k = 0; k < count; k++) {
+            double sum = 0;
+            for (size_t via = 0; via < count; via++) {
+                sum += self->covariance[k * count + via] * self->scale[via] *
+                       self->inverse[via * count + control];
+            }
+            self->weights[control * count + k] = sum * self->scale[control];
+            sound = sound && isfinite(self->weights[control * count + k]);
         }
-        self->weights[cell] = sum * self->scale[control];
-        sound = isfinite(self->weights[cell]);
     }
     return sound;
 }
