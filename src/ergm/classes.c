@@ -1,7 +1,6 @@
 #include "ergm/classes.h"
 
 #include "base/index.h"
-#include "ergm/terms/partner_change.h"
 
 static void list_members(tw_classes *classes, tw_node nodes)
 {
@@ -210,40 +209,5 @@ tw_status tw_model_independent_part(tw_arena *arena, const tw_model *model, tw_m
         }
     }
     *out = part;
-    return TW_OK;
-}
-
-static double degree_either_way(const tw_net *net, tw_node i)
-{
-    return tw_net_degree(net, TW_OUT, i) + (net->frame.directed ? tw_net_degree(net, TW_IN, i) : 0);
-}
-
-tw_status tw_model_beyond_three_steps(tw_arena *arena, const tw_model *model, const tw_net *net,
-                                      const tw_model **out)
-{
-    bool near = model->reach == TW_READS_ANYTHING;
-    for (const tw_term *term = model->terms; term < model->terms + model->term_count; term++) {
-        near = near && (term->reach != TW_READS_ANYTHING || tw_partner_reads_three_steps(term));
-    }
-    double walks = 0;
-    for (size_t t = 0; near && t < model->view.ties.count; t++) {
-        const tw_tie tie = model->view.ties.items[t];
-        walks += degree_either_way(net, tie.from) * degree_either_way(net, tie.to);
-    }
-    *out = NULL;
-    if (!near || walks > (double)tw_frame_dyads(net->frame)) {
-        return TW_OK;
-    }
-    tw_model *copy = NULL;
-    TW_CHECK(TW_NEW(arena, copy, 1));
-    *copy = *model;
-    copy->reach = TW_READS_NEARBY;
-    TW_CHECK(TW_NEW(arena, copy->terms, model->term_count));
-    for (size_t t = 0; t < model->term_count; t++) {
-        copy->terms[t] = model->terms[t];
-        copy->terms[t].reach =
-            model->terms[t].reach == TW_READS_ANYTHING ? TW_READS_NEARBY : model->terms[t].reach;
-    }
-    *out = copy;
     return TW_OK;
 }

@@ -60,10 +60,4 @@ static inline bool tw_model_is_dependent(const tw_model *model, size_t statistic
  * tw_model_change leaves the gains of the others alone. */
 tw_status tw_model_independent_part(tw_arena *arena, const tw_model *model, tw_model *out);
 
-/* The same model, but that terms such as gwdsp claim to read only nearby: true for ends that are more than
- * three ties apart. NULL if it has none of them, or other terms read anything, or few dyads of `net` are so
- * far apart. */
-tw_status tw_model_beyond_three_steps(tw_arena *arena, const tw_model *model, const tw_net *net,
-                                      const tw_model **out);
-
 #endif

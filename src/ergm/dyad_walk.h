@@ -21,7 +21,7 @@ struct tw_dyad_walk {
     void *context;
     tw_node *near_to; /* for each node, the last sender that it was near to, plus 1 */
     tw_node *listed;  /* receivers to visit */
-    bool three_steps; /* all within that many ties, either way, are near */
+    int steps;        /* all within that many ties, either way, are near */
     bool marked; /* `near_to` is that of the sender in hand, so other dyads need no search for partners */
     /* By the receiver's class, for the present class of senders. */
     int64_t *far;     /* dyads not visited */

@@ -4,6 +4,7 @@
 
 #include "ergm/dyad_walk.h"
 #include "ergm/joint_model.h"
+#include "ergm/narrowing.h"
 
 /* Classes to draw within, where degrees will split them further and where not. */
 enum { FEW_STRATA = 48, MANY_STRATA = 512, MOST_TRIES = 32 };
@@ -312,14 +313,14 @@ tw_status tw_dyads_visit(const tw_model *model, const int *labels, tw_dyad_visit
     const tw_view *view = &model->view;
     tw_net *net = NULL;
     tw_net *missing = NULL;
-    const tw_model *narrowed = NULL;
+    tw_narrowed narrowed;
     walk *self = NULL;
     const tw_classes *classes = NULL;
     TW_TRY(tw_net_from_ties(view->frame, view->ties, &net));
     TW_TRY(view->missing.count > 0 ? tw_net_from_ties(view->frame, view->missing, &missing) : TW_OK);
-    TW_TRY(tw_model_beyond_three_steps(&arena, model, net, &narrowed));
-    TW_TRY(tw_dyad_walk_new(&arena, narrowed != NULL ? narrowed : model, labels, &self));
-    self->three_steps = narrowed != NULL;
+    TW_TRY(tw_model_narrow(&arena, model, net, &narrowed));
+    TW_TRY(tw_dyad_walk_new(&arena, narrowed.model, labels, &self));
+    self->steps = narrowed.steps;
     TW_TRY(tw_dyad_walk_start(self, net, &classes));
     TW_TRY(tw_dyad_walk_visit(self, missing, visit, context, run));
 done:

@@ -90,8 +90,8 @@ size_t tw_walk_list_near(walk *self, tw_node i)
         sift(self, i, &near);
         return near.sifted;
     }
-    if (self->three_steps) {
-        add_around(self, i, i, 3, &near);
+    if (self->steps > 0) {
+        add_around(self, i, i, self->steps, &near);
     }
     add_list(self, i, tw_net_neighbours(net, TW_OUT, i), &near);
     if (self->missing != NULL) {

@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
+#include "data/ties.h"
 #include "ergm/dyads.h"
 #include "ergm/terms/type.h"
 #include "term_world.h"
@@ -151,7 +152,7 @@ Test(dyads, a_large_sparse_network_takes_few_groups)
     }
 }
 
-Test(dyads, dyadwise_partners_go_by_type_beyond_three_ties)
+Test(dyads, terms_that_read_far_go_by_type_beyond_their_reach)
 {
     static const struct {
         tw_frame frame;
@@ -161,6 +162,10 @@ Test(dyads, dyadwise_partners_go_by_type_beyond_three_ties)
         {{300, 0, true}, "mutual + gwdsp(0.5, TRUE) + gwnsp(0.5, TRUE, type='OSP') + dsp(1, type='ISP')"},
         {{300, 0, true}, "gwdsp(0.5, TRUE, type='RTP') + gwnsp(0.5, TRUE, type='ITP')"},
         {{300, 120, false}, "b1factor('Sex') + gwb1dsp(0.5, TRUE) + gwb2dsp(0.5, TRUE)"},
+        {{300, 0, false}, "nodematch('Sex') + cycle(3:5)"},
+        {{300, 0, false}, "cycle(4) + kstar(2)"},
+        {{300, 0, true}, "cycle(2:4) + cycle(4, semi=TRUE)"},
+        {{300, 120, false}, "b1factor('Sex') + cycle(4)"},
     };
     for (size_t k = 0; k < TW_COUNT(cases); k++) {
         term_world world;
@@ -170,6 +175,19 @@ Test(dyads, dyadwise_partners_go_by_type_beyond_three_ties)
                      cases[k].formula);
         tw_arena_free(&world.arena);
     }
+}
+
+Test(dyads, the_directed_census_goes_by_degrees_and_returned_ties)
+{
+    term_world world;
+    term_world_start(&world, (tw_frame){300, 0, true});
+    const tw_ties drawn = term_world_draw(&world, 0.002);
+    tw_ties back = {0};
+    cr_assert(tw_ties_reverse(&world.arena, (tw_ties){drawn.items, drawn.count / 2}, 300, &back) == TW_OK &&
+              tw_ties_unite(&world.arena, drawn, back, &world.view.ties) == TW_OK);
+    cr_assert_lt(check_walk(&world, "triadcensus", NULL), world.dyads.count / 10);
+    cr_assert_lt(check_walk(&world, "nodematch('Sex') + balance + cycle(4)", NULL), world.dyads.count / 3);
+    tw_arena_free(&world.arena);
 }
 
 Test(dyads, infinite_coefficients_act_only_through_a_gain)

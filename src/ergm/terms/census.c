@@ -1,4 +1,5 @@
 /* Terms that count triads of some types. */
+#include "ergm/terms/horizon.h"
 #include "ergm/terms/matching.h"
 #include "graph/measures.h"
 
@@ -95,6 +96,11 @@ TW_VECTORISED static void directed_change(const tw_term *term, const tw_toggle *
         gain[s] = sum;
         TW_KEEP_SCALAR;
     }
+}
+
+bool tw_census_reads_returned_ties(const tw_term *term)
+{
+    return term->change == directed_change;
 }
 
 /* Takes the census of each graph on three nodes, so that the types are defined in one place. */

@@ -1,5 +1,6 @@
 /* Cycles, counted as the paths that a new tie closes. */
 #include "ergm/terms/build.h"
+#include "ergm/terms/horizon.h"
 
 /* The search takes the degree to the power of the length, less 3. */
 enum { LONGEST_CYCLE = 10 };
@@ -80,6 +81,11 @@ static void cycle_change(const tw_term *term, const tw_toggle *toggle, double *g
     for (size_t k = 0; k < term->count; k++) {
         gain[k] = s.found[(int)self->lengths.items[k]];
     }
+}
+
+int tw_cycle_steps(const tw_term *term)
+{
+    return term->change == cycle_change ? ((const cycles *)term->self)->longest - 1 : 0;
 }
 
 static double arrangements(double nodes, int length)
