@@ -15,6 +15,7 @@ typedef struct {
     size_t *rows;   /* of each node; 0 if it has none */
     bool *complete; /* it has a row, without a missing code */
     tw_nominees nominees;
+    tw_nominees names; /* in a column beside the ids; often none */
     size_t ignored, respelled;
     const char *first_respelled;
 } survey;
@@ -41,6 +42,34 @@ static tw_status find_columns(tw_arena *scratch, survey *s, tw_error *err)
         }
     }
     return TW_OK;
+}
+
+static tw_status list_people(tw_arena *scratch, survey *s)
+{
+    const tw_table *table = s->reader->receivers->table;
+    const tw_column *names = NULL;
+    for (const tw_column *column = table->columns + table->count; --column > table->columns;) {
+        if (column->type == TW_TEXT && tw_is_one_of(column->name, "name full_name fullname label ") &&
+            !tw_is_code(s->reader->rules.columns, column->name)) {
+            names = column;
+        }
+    }
+    TW_CHECK(names != NULL ? tw_nominees_new(scratch, names->texts, table->rows, &s->names) : TW_OK);
+    return tw_nominees_new(scratch, table->columns[0].texts, table->rows, &s->nominees);
+}
+
+static tw_status check_commas(survey *s, tw_nominees *people, size_t row, const char *cell, tw_error *err)
+{
+    tw_doubt doubt = {0};
+    TW_CHECK(people->ids.count > 0 ? tw_nominees_find_doubt(&s->nominees, people, cell, &doubt) : TW_OK);
+    if (doubt.one == NULL) {
+        return TW_OK;
+    }
+    return tw_sheet_fail(
+        err, s->sheet, row,
+        "'%.100s' is ambiguous: '%.60s' and '%.60s' are ids, but the node table also has '%.100s'. Put a "
+        "semicolon after the id of each person named in this cell.",
+        cell, doubt.several.items[0], doubt.several.items[1], doubt.one);
 }
 
 /* Whether it is a code under missing or ignore, which it then counts. */
@@ -88,6 +117,8 @@ static tw_status read_cell(survey *s, size_t row, size_t column, tw_tie tie, tw_
         s->complete[tie.from] &= code[0] == '\0';
         return TW_OK;
     }
+    TW_CHECK(check_commas(s, &s->nominees, row, cell, err));
+    TW_CHECK(check_commas(s, &s->names, row, cell, err));
     TW_CHECK(tw_nominees_split(&s->nominees, cell));
     for (size_t k = 0; k < s->nominees.named.count; k++) {
         const char *typed = s->nominees.named.items[k];
@@ -165,8 +196,7 @@ tw_status tw_nominations_read(const tw_tie_reader *reader, const tw_sheet *sheet
     }
     TW_TRY(TW_NEW(&scratch, s.rows, nodes));
     TW_TRY(TW_NEW(&scratch, s.complete, nodes));
-    const tw_table *nameable = reader->receivers->table;
-    TW_TRY(tw_nominees_new(&scratch, nameable->columns[0].texts, nameable->rows, &s.nominees));
+    TW_TRY(list_people(&scratch, &s));
     TW_TRY(find_columns(&scratch, &s, err));
     TW_TRY(tw_roster_check_labels(reader->senders, sheet, s.id, err));
     for (size_t k = 0; k < reader->rules.columns.count; k++) {

@@ -145,6 +145,27 @@ def test_a_nomination_with_two_readings_is_refused(tiewise, typed, stranger):
     assert f"'{stranger}' is " in tiewise.error("import", "t.csv")
 
 
+@pytest.mark.parametrize(
+    ("other", "cell"),
+    [
+        ('"Lee, Kim",', "Lee, Kim"),
+        ('"Lee, Kim",', "lee,Kim"),
+        ('"Lee, Kim",', "Bo, Lee, Kim"),
+        ("Kim Lee,", "Lee, Kim"),
+        ('kl,"Lee, Kim"', "Lee, Kim"),
+    ],
+)
+def test_a_comma_that_may_part_two_people_or_one_name_is_refused(tiewise, other, cell):
+    survey = f'id,name,friend / Ann,,"{{}}" / Bo,, / Lee,, / Kim,, / {other},'
+    manifest = "nodes: t.csv / " + network("t.csv", name="f", layout="nominations", columns=["friend"])
+    write(tiewise, {"t.csv": survey.format(cell), "data.yaml": manifest})
+    assert f"line 2: '{cell}' is ambiguous" in tiewise.error("describe", ".")
+    one = other.rpartition(",")[0].strip('"') if other.endswith(",") else "kl"
+    for clear, named in {"Lee; Kim": [3, 4], f"{one};": [5], "Bo, Kim": [2, 4]}.items():
+        write(tiewise, {"t.csv": survey.format(clear)})
+        assert tables(tiewise, ".")["network.1.ties"]["to"] == named
+
+
 def test_a_list_of_numbered_people_is_no_number(tiewise):
     survey = 'id,pay,friend1,friend2 / 101,{},"102,103", / 102,5,101,103 / 103,6,101,'
     write(tiewise, {"t.csv": survey.format(4)})
