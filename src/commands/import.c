@@ -161,15 +161,37 @@ static tw_status list_files(const tw_import *import, tw_run *run, tw_result *res
     return tw_result_add_text(result, "manifest", import->manifest);
 }
 
+/* Under the names that the draft gives their files, so that those need not be read again. */
+static tw_status hold_sheets(const tw_import *import, tw_held **first, tw_error *err)
+{
+    for (tw_imported *file = import->files; file < import->files + import->count; file++) {
+        const char *name = NULL;
+        tw_held *held = NULL;
+        TW_CHECK(tw_drafted_path(import, file->path, &name, err));
+        TW_CHECK(tw_path_beside(import->arena, import->manifest, name, &name));
+        if (file->sheet.reusable && tw_same_file(name, file->path)) {
+            TW_CHECK(TW_NEW(import->arena, held, 1));
+            file->sheet.path = name;
+            *held = (tw_held){.next = *first, .name = name, .kind = TW_HELD_SHEET, .sheet = &file->sheet};
+            *first = held;
+        }
+    }
+    return TW_OK;
+}
+
 /* A draft that does not load is still what the user needs, to answer in; but it replaces no file. */
-static tw_status try_loading(const tw_request *request, const char *path, const char *text, tw_error *err)
+static tw_status try_loading(const tw_request *request, const tw_import *import, const char *text,
+                             tw_error *err)
 {
     tw_run *run = request->run;
+    tw_held *const before = run->held;
+    const char *path = import->manifest;
     tw_held draft = {.next = run->held, .name = path, .kind = TW_HELD_MANIFEST, .manifest = text};
     const tw_data *data = NULL;
+    TW_CHECK(hold_sheets(import, &draft.next, err));
     run->held = &draft;
     const tw_status status = tw_data_read(request->arena, &(tw_data_source){.name = path}, run, &data, err);
-    run->held = draft.next;
+    run->held = before;
     if (status != TW_BAD_INPUT) {
         return status;
     }
@@ -213,7 +235,7 @@ static tw_status run(const tw_request *request, tw_result *result, tw_error *err
     TW_CHECK(look_at_files(request, &import, err));
     TW_CHECK(list_files(&import, request->run, result));
     TW_CHECK(tw_import_draft(&import, &text, err));
-    TW_CHECK(try_loading(request, import.manifest, text, err));
+    TW_CHECK(try_loading(request, &import, text, err));
     TW_CHECK(tw_result_add_text(result, "text", text));
     return request->out != NULL ? tw_printf(&result->arena, &result->document, "%s", text)
                                 : tw_file_write(import.manifest, text, strlen(text), err);

@@ -10,10 +10,6 @@
 #include "io/records.h"
 #include "io/yaml_file.h"
 
-enum { MOST_CODES_SHOWN = 8 };
-
-static const char digits[] = "0123456789";
-
 typedef struct {
     const tw_import *import;
     tw_text text;
@@ -63,18 +59,17 @@ static tw_status resolve_folder(tw_arena *arena, const char *file, const char **
     return tw_printf(arena, out, "%s%s", resolved, resolved[1] != '\0' ? "/" : "");
 }
 
-/* From the manifest's folder, unless the two have only the root in common. */
-static tw_status add_path(drafter *d, const char *before, const char *path, const char *after)
+tw_status tw_drafted_path(const tw_import *import, const char *path, const char **out, tw_error *err)
 {
-    tw_text relative = {.arena = d->import->arena};
+    tw_text relative = {.arena = import->arena};
     const char *file = NULL;
     const char *part = NULL;
     const char *home = NULL;
     const char *folder = NULL;
     size_t shared = 0;
     TW_CHECK(tw_path_split(relative.arena, path, &file, &part));
-    TW_CHECK(resolve_folder(relative.arena, d->import->manifest, &home, d->err));
-    TW_CHECK(resolve_folder(relative.arena, file, &folder, d->err));
+    TW_CHECK(resolve_folder(relative.arena, import->manifest, &home, err));
+    TW_CHECK(resolve_folder(relative.arena, file, &folder, err));
     for (size_t k = 1; home[k] != '\0' && home[k] == folder[k]; k++) {
         shared = home[k] == '/' ? k + 1 : shared;
     }
@@ -82,7 +77,12 @@ static tw_status add_path(drafter *d, const char *before, const char *path, cons
         tw_text_add(&relative, home[k] == '/' ? "../" : "");
     }
     tw_text_printf(&relative, "%s%s", folder + shared, path + (tw_path_name(file) - file));
-    TW_CHECK(tw_text_finish(&relative, &path));
+    return tw_text_finish(&relative, out);
+}
+
+static tw_status add_path(drafter *d, const char *before, const char *path, const char *after)
+{
+    TW_CHECK(tw_drafted_path(d->import, path, &path, d->err));
     add_word(d, before, path, after);
     return TW_OK;
 }
@@ -126,77 +126,6 @@ static tw_status add_name_of(drafter *d, const tw_imported *file, bool of_waves,
     return add_name(d, name, length, after);
 }
 
-/* In how many numbers two paths differ; SIZE_MAX if they differ in anything else. */
-static size_t count_differences(const char *a, const char *b)
-{
-    size_t differences = 0;
-    while (*a != '\0' || *b != '\0') {
-        const size_t left = strspn(a, digits);
-        const size_t right = strspn(b, digits);
-        if ((left == 0 || right == 0) && *a != *b) {
-            return SIZE_MAX;
-        }
-        differences += left != right || strncmp(a, b, left) != 0;
-        a += left > 0 ? left : 1;
-        b += right > 0 ? right : 1;
-    }
-    return differences;
-}
-
-static bool are_waves(const tw_imported *a, const tw_imported *b)
-{
-    return a == b || (a->role == b->role && a->role != TW_ROLE_SPELLS && a->wave == TW_NOT_FOUND &&
-                      a->second_mode == b->second_mode && count_differences(a->path, b->path) != SIZE_MAX);
-}
-
-static bool share_senders(const tw_imported *a, const tw_imported *b)
-{
-    size_t ends[2][2] = {{a->id}, {b->id}};
-    if (a->role == TW_ROLE_EDGES) {
-        tw_imported_ends(a, ends[0]);
-        tw_imported_ends(b, ends[1]);
-    }
-    bool shared = a->role != TW_ROLE_EDGES && a->role != TW_ROLE_NOMINATIONS;
-    shared |= ends[0][0] != a->id || a->ids.count == 0 || b->ids.count == 0;
-    for (size_t k = 2 * (size_t)b->header; !shared && k < 2 * b->sheet.count; k++) {
-        const char *id = tw_sheet_cell(&b->sheet, k / 2, ends[1][a->role == TW_ROLE_EDGES ? k % 2 : 0]);
-        shared = tw_index_find(&a->ids, id, strlen(id)) != TW_NOT_FOUND;
-    }
-    return shared;
-}
-
-static int by_version(const void *left, const void *right)
-{
-    return strverscmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-/* The files whose names differ from this one's in a number. None, if an earlier file has listed them. */
-static tw_status list_waves(drafter *d, const tw_imported *file, tw_words *out)
-{
-    *out = (tw_words){0};
-    TW_CHECK(TW_NEW(d->import->arena, out->items, d->import->count));
-    for (const tw_imported *other = d->import->files; other < d->import->files + d->import->count; other++) {
-        if (!are_waves(file, other)) {
-            continue;
-        }
-        if (other < file) {
-            return TW_OK;
-        }
-        const bool twice = count_differences(file->path, other->path) > 1;
-        if (twice || !share_senders(file, other)) {
-            return tw_fail(
-                d->err, TW_BAD_INPUT,
-                "%s and %s could be waves or separate groups, since %s. Import each group by itself, "
-                "and list their manifests under groups.",
-                file->path, other->path,
-                twice ? "their names differ in two numbers" : "they have no ids in common");
-        }
-        out->items[out->count++] = other->path;
-    }
-    qsort((void *)out->items, out->count, sizeof *out->items, by_version);
-    return TW_OK;
-}
-
 static tw_status add_paths(drafter *d, const char *before, tw_words paths, const char *what)
 {
     for (size_t k = 0; k < paths.count; k++) {
@@ -204,59 +133,6 @@ static tw_status add_paths(drafter *d, const char *before, tw_words paths, const
     }
     tw_text_printf(&d->text, "]%s%s\n", paths.count > 1 ? "  # taken as " : "", paths.count > 1 ? what : "");
     return TW_OK;
-}
-
-static tw_status note_code(const drafter *d, const char *code, tw_words *codes)
-{
-    const bool wanted = codes->count < MOST_CODES_SHOWN && !tw_is_code(*codes, code) &&
-                        !tw_is_code(d->import->missing, code) && !tw_is_code(d->import->ignore, code);
-    return wanted ? tw_printf(d->import->arena, &codes->items[codes->count++], "%s", code) : TW_OK;
-}
-
-static tw_status gather_codes(const drafter *d, const tw_imported *file, tw_words *codes)
-{
-    tw_words more = {0};
-    TW_CHECK(file->role <= TW_ROLE_MATRIX ? tw_imported_codes(d->import->arena, file, MOST_CODES_SHOWN, &more)
-                                          : TW_OK);
-    for (size_t k = 0; k < more.count; k++) {
-        TW_CHECK(note_code(d, more.items[k], codes));
-    }
-    return TW_OK;
-}
-
-/* Whom the columns name that the node table lacks. */
-static tw_status gather_strangers(const drafter *d, const tw_imported *file, const tw_family *family,
-                                  tw_words *codes)
-{
-    const tw_imported *nodes = d->import->nodes;
-    tw_nominees nominees;
-    TW_CHECK(tw_imported_nominees(d->import->arena, nodes, nodes->id, &nominees));
-    for (size_t cell = 0; cell < (file->sheet.count - 1) * family->count; cell++) {
-        TW_CHECK(tw_nominees_split(&nominees, tw_sheet_cell(&file->sheet, 1 + cell / family->count,
-                                                            family->columns[cell % family->count])));
-        for (size_t k = 0; k < nominees.named.count; k++) {
-            const char *text = nominees.named.items[k];
-            const bool stranger = tw_nominee_id(&nominees, text) == NULL && !tw_names_nobody(text);
-            TW_CHECK(stranger ? note_code(d, text, codes) : TW_OK);
-        }
-    }
-    return TW_OK;
-}
-
-/* SIENA's 10 and 11 go with at most a code or two for missing; among more they are ratings. */
-static bool take_structural_codes(const tw_imported *file, tw_words *codes)
-{
-    const size_t count = codes->count;
-    const size_t structural = (size_t)tw_is_code(*codes, "10") + tw_is_code(*codes, "11");
-    if (file->role != TW_ROLE_MATRIX || !file->ids_repeat || structural == 0 || count > structural + 2) {
-        return false;
-    }
-    codes->count = 0;
-    for (size_t k = 0; k < count; k++) {
-        codes->items[codes->count] = codes->items[k];
-        codes->count += !tw_is_one_of(codes->items[k], "10 11 ");
-    }
-    return true;
 }
 
 /* What the user has said of a key; or else, as a comment, the codes that it may be for. */
@@ -283,15 +159,9 @@ static tw_status suggest_condition(drafter *d, const tw_imported *file)
 
 static tw_status add_layout(drafter *d, const tw_imported *file, const tw_family *family)
 {
-    const char *items[MOST_CODES_SHOWN];
-    tw_words codes = {items, 0};
-    for (const tw_imported *wave = file; wave < d->import->files + d->import->count; wave++) {
-        if (are_waves(file, wave)) {
-            TW_CHECK(family != NULL ? gather_strangers(d, wave, family, &codes)
-                                    : gather_codes(d, wave, &codes));
-        }
-    }
-    const bool siena = d->import->tie_if == NULL && take_structural_codes(file, &codes);
+    tw_words codes;
+    TW_CHECK(tw_unexplained_codes(d->import, file, family, &codes));
+    const bool siena = d->import->tie_if == NULL && tw_take_structural_codes(file, &codes);
     tw_text_printf(&d->text, "    layout: %s\n",
                    siena ? "siena  # 10 and 11 are structural zeros and ones" : tw_role_word(file->role));
     if (family != NULL) {
@@ -337,7 +207,7 @@ static tw_status add_network(drafter *d, const tw_imported *file, const tw_famil
 static tw_status add_entries(drafter *d, const tw_imported *file, const char **heading)
 {
     tw_words waves = {(const char *[]){file->path}, 1};
-    TW_CHECK(file->role != TW_ROLE_ATTRIBUTES ? list_waves(d, file, &waves) : TW_OK);
+    TW_CHECK(file->role != TW_ROLE_ATTRIBUTES ? tw_imported_waves(d->import, file, &waves, d->err) : TW_OK);
     if (waves.count == 0) {
         return TW_OK;
     }

@@ -49,7 +49,7 @@ typedef struct tw_imported {
     tw_sheet sheet;
     bool header;
     size_t id, wave, group; /* columns; the last two may be TW_NOT_FOUND */
-    tw_index ids;
+    tw_index ids;           /* may be empty for an edge list */
     bool ids_repeat;
     tw_family *families;
     size_t family_count;
@@ -107,6 +107,21 @@ tw_status tw_imported_codes(tw_arena *arena, const tw_imported *file, size_t mos
 
 /* Gives every file a role, by how the ids of one recur in another; or refuses, naming the readings. */
 tw_status tw_import_settle(tw_import *import, tw_error *err);
+
+bool tw_imported_are_waves(const tw_imported *a, const tw_imported *b);
+
+/* The files whose names differ from this one's in a number. None, if an earlier file is among them. */
+tw_status tw_imported_waves(const tw_import *import, const tw_imported *file, tw_words *out, tw_error *err);
+
+/* The first few in the file and its later waves: odd values of ties, or the strangers that a family names. */
+tw_status tw_unexplained_codes(const tw_import *import, const tw_imported *file, const tw_family *family,
+                               tw_words *out);
+
+/* Whether the codes are those of a SIENA matrix, whose own it then takes out. */
+bool tw_take_structural_codes(const tw_imported *file, tw_words *codes);
+
+/* From the manifest's folder, unless the two have only the root in common. */
+tw_status tw_drafted_path(const tw_import *import, const char *path, const char **out, tw_error *err);
 
 /* The manifest's text. What the files cannot tell is there as comments. */
 tw_status tw_import_draft(const tw_import *import, const char **out, tw_error *err);

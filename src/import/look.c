@@ -217,17 +217,22 @@ static tw_status find_ids(tw_imported *file)
     return file->ids_repeat && file->header && likely != TW_NOT_FOUND ? index_ids(file, likely) : TW_OK;
 }
 
-static tw_status find_role(const tw_import *import, tw_imported *file)
+static void find_role_without_ids(const tw_import *import, tw_imported *file)
 {
     const tw_sheet *sheet = &file->sheet;
-    tw_words codes;
     if (tw_sheet_names_spells(sheet)) {
         file->role = TW_ROLE_SPELLS;
     } else if (lists_stays(sheet, import->count) || (import->count > 1 && lists_changes(sheet))) {
         file->role = TW_ROLE_PRESENCE;
     } else if (tw_sheet_names_ends(sheet)) {
         file->role = TW_ROLE_EDGES;
-    } else if (is_matrix(file)) {
+    }
+}
+
+static tw_status find_matrix(const tw_import *import, tw_imported *file)
+{
+    tw_words codes;
+    if (is_matrix(file)) {
         TW_CHECK(tw_imported_codes(import->arena, file, MOST_RATINGS + 1, &codes));
         file->role = codes.count > MOST_RATINGS ? TW_ROLE_DYADIC : TW_ROLE_MATRIX;
     }
@@ -259,9 +264,15 @@ tw_status tw_imported_open(const tw_import *import, tw_imported *file, tw_run *r
     file->header = tw_sheet_names_ends(&file->sheet) || tw_node_table_has_header(&file->sheet);
     file->wave = find_divider(file, "wave year period time ");
     file->group = find_divider(file, "group school class classroom ");
+    if (!file->stated) {
+        find_role_without_ids(import, file);
+    }
+    if (file->role == TW_ROLE_EDGES) {
+        return TW_OK;
+    }
     TW_CHECK(find_ids(file));
     TW_CHECK(tw_find_families(import->arena, file));
-    TW_CHECK(file->stated ? TW_OK : find_role(import, file));
+    TW_CHECK(file->role == TW_ROLE_UNKNOWN ? find_matrix(import, file) : TW_OK);
     size_t id = file->id;
     const bool may_name = file->role == TW_ROLE_UNKNOWN || file->role == TW_ROLE_NOMINATIONS;
     TW_CHECK(may_name && file->header ? tw_find_respondents(import->arena, file, &id) : TW_OK);

@@ -290,7 +290,11 @@ static size_t count_listed(const tw_imported *ties, bool receivers, const tw_imp
 static void find_second_mode(tw_import *import, tw_imported *ties)
 {
     tw_imported *best[2] = {NULL, NULL};
-    for (size_t end = 0; end < 2; end++) {
+    size_t tables = 0;
+    for (size_t f = 0; f < import->count; f++) {
+        tables += is_table(&import->files[f]);
+    }
+    for (size_t end = 0; (tables > 1 || first_of(import, TW_ROLE_SECOND_MODE) != NULL) && end < 2; end++) {
         size_t most = 0;
         for (size_t f = 0; f < import->count; f++) {
             tw_imported *table = &import->files[f];

@@ -49,7 +49,7 @@ static size_t score(const char *text, char delimiter)
     return 2 * having > lines ? having + most_alike : 0;
 }
 
-char tw_find_delimiter(const char *text, const char *path, tw_sheet_columns columns)
+char tw_find_delimiter(const char *text, const char *path, tw_sheet_columns columns, bool *clear)
 {
     /* On a draw the earlier wins: commas also occur in numbers, and the others hardly do. */
     char best = ',';
@@ -61,7 +61,8 @@ char tw_find_delimiter(const char *text, const char *path, tw_sheet_columns colu
             best_score = points;
         }
     }
-    if (best_score > 0 || score(text, ' ') == 0) {
+    *clear = best_score > 0;
+    if (*clear || score(text, ' ') == 0) {
         return best;
     }
     if (columns == TW_SEVERAL_COLUMNS) {

@@ -5,6 +5,7 @@
 #include "io/sheet.h"
 
 /* A tab, semicolon, comma, bar or space, judged from the first lines. */
-char tw_find_delimiter(const char *text, const char *path, tw_sheet_columns columns);
+/* It is `clear` if it does not depend on `columns`. */
+char tw_find_delimiter(const char *text, const char *path, tw_sheet_columns columns, bool *clear);
 
 #endif

@@ -13,7 +13,7 @@ typedef enum {
     TW_HELD_TABLE,
     TW_HELD_MATRIX,
     TW_HELD_TIES,
-    TW_HELD_SHEET, /* made from a graph file, while a data set loads */
+    TW_HELD_SHEET, /* from a graph file, or read already; while a data set loads */
     TW_HELD_FUNCTION,
     TW_HELD_FOLDER /* an output, which hides no input */
 } tw_held_kind;

@@ -229,6 +229,7 @@ static void skip_titles(tw_sheet *sheet, tw_run *run)
     if (titles > 0) {
         tw_run_message(run, "%s: skipped %zu title row%s, from '%s'.", sheet->path, titles,
                        titles == 1 ? "" : "s", tw_sheet_cell(sheet, 0, 0));
+        sheet->reusable = false;
         sheet->rows += titles;
         sheet->count -= titles;
         measure(sheet);
@@ -261,7 +262,7 @@ static tw_status read_text(tw_arena *arena, const char *path, tw_sheet_columns c
     b.row.line = b.line;
     length -= (size_t)(b.text - text);
     if (b.sheet.delimiter == '\0') {
-        b.sheet.delimiter = tw_find_delimiter(b.text, path, columns);
+        b.sheet.delimiter = tw_find_delimiter(b.text, path, columns, &b.sheet.reusable);
     }
     for (char *tab = b.text; b.sheet.delimiter == ' ' && (tab = strchr(tab, '\t')) != NULL;) {
         *tab = ' ';
