@@ -76,6 +76,10 @@ if(CMAKE_C_COMPILER_ID STREQUAL Clang)
   set_target_properties(fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${TIEWISE_LIBRARY_BUILD_DIR})
 endif()
 
+# bench/terms.py builds this.
+add_executable(step_cost EXCLUDE_FROM_ALL bench/step_cost.c)
+target_link_libraries(step_cost PRIVATE tiewise_core)
+
 if(TIEWISE_TESTS)
   file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/unit/*.c)
   add_executable(unit_tests ${test_sources})
@@ -91,4 +95,5 @@ if(TIEWISE_TESTS)
   target_link_libraries(concurrent_calls PRIVATE tiewise Threads::Threads)
   add_executable(example_fit examples/fit.c)
   target_link_libraries(example_fit PRIVATE tiewise)
+  set_target_properties(step_cost PROPERTIES EXCLUDE_FROM_ALL FALSE)
 endif()
