@@ -45,20 +45,34 @@ TW_VECTORISED static void extend(search *s, int length)
     }
 }
 
+/* The graph's marks are on the nodes that are linked to i. */
 static void extend_either_way(search *s, int length)
 {
     const tw_node last = s->path[length - 1];
+    const bool goes_on = length + 1 < s->longest;
     for (int side = TW_OUT; side <= TW_IN; side++) {
         const tw_neighbours *next = tw_net_neighbours(s->net, (tw_side)side, last);
         for (const tw_node *k = next->nodes; k < next->nodes + next->count; k++) {
-            if (on_path(s, length, *k) || (side == TW_IN && tw_net_has(s->net, last, *k))) {
+            const bool closes = s->net->marks[*k];
+            if (!(goes_on || closes) || on_path(s, length, *k) ||
+                (side == TW_IN && tw_net_has(s->net, last, *k))) {
                 continue;
             }
-            s->found[length + 1] += tw_net_has(s->net, *k, s->path[0]) || tw_net_has(s->net, s->path[0], *k);
-            if (length + 1 < s->longest) {
+            s->found[length + 1] += closes;
+            if (goes_on) {
                 s->path[length] = *k;
                 extend_either_way(s, length + 1);
             }
+        }
+    }
+}
+
+static void mark_linked(const tw_net *net, tw_node node, uint8_t mark)
+{
+    for (int side = TW_OUT; side <= TW_IN; side++) {
+        const tw_neighbours *linked = tw_net_neighbours(net, (tw_side)side, node);
+        for (int k = 0; k < linked->count; k++) {
+            net->marks[linked->nodes[k]] = mark;
         }
     }
 }
@@ -71,7 +85,9 @@ static void cycle_change(const tw_term *term, const tw_toggle *toggle, double *g
     search s = {net, self->longest, {toggle->i, toggle->j}, {[2] = returned}};
     if (self->semi) {
         if (!returned) {
+            mark_linked(net, toggle->i, 1);
             extend_either_way(&s, 2);
+            mark_linked(net, toggle->i, 0);
         }
     } else if (self->longest > 3) {
         extend(&s, 2);
