@@ -39,7 +39,8 @@ static void seat(tw_follower **table, size_t places, tw_follower *follower)
     table[place & (places - 1)] = follower;
 }
 
-tw_status tw_net_add_follower(tw_net *net, tw_follower *follower)
+/* The follower starts out lost. */
+static tw_status add_follower(tw_net *net, tw_follower *follower)
 {
     TW_CHECK(net->journal == NULL ? start_journal(net) : TW_OK);
     tw_net_journal *journal = net->journal;
@@ -60,6 +61,50 @@ tw_status tw_net_add_follower(tw_net *net, tw_follower *follower)
     return TW_OK;
 }
 
+static void free_graphs(const tw_follower *follower)
+{
+    if (follower != NULL) {
+        tw_net_free(follower->derived);
+        tw_net_free(follower->copy);
+    }
+}
+
+static tw_status new_follower(tw_net *net, uint64_t key, const tw_follower_type *type, const void *self,
+                              tw_follower **out)
+{
+    tw_status status = TW_OK;
+    tw_follower *follower = tw_arena_alloc_lines(&net->arena, 1, type->size);
+    TW_TRY(follower != NULL ? TW_OK : TW_NO_MEMORY);
+    follower->key = key;
+    TW_TRY(type->prepare(self, follower, net));
+    TW_TRY(add_follower(net, follower));
+    *out = follower;
+    follower = NULL;
+done:
+    free_graphs(follower);
+    return status;
+}
+
+tw_follower *tw_follower_catch_up(tw_follower *follower, const tw_net *net, uint64_t key,
+                                  const tw_follower_type *type, const void *self)
+{
+    tw_status status = TW_OK;
+    TW_TRY(tw_net_status(net));
+    TW_TRY(follower == NULL ? new_follower(tw_record_of(net), key, type, self, &follower) : TW_OK);
+    const tw_net_journal *journal = net->journal;
+    if (journal->count - follower->seen > journal->length) {
+        TW_TRY(type->start_again(self, follower, net));
+        follower->seen = journal->count;
+    }
+    for (; follower->seen != journal->count; follower->seen++) {
+        TW_TRY(type->follow(self, follower, net, journal->entries[follower->seen & (journal->length - 1)]));
+    }
+    return follower;
+done:
+    tw_record_of(net)->starved = true;
+    return NULL;
+}
+
 void tw_net_journal_break(tw_net_journal *journal)
 {
     if (journal != NULL) {
@@ -70,8 +115,6 @@ void tw_net_journal_break(tw_net_journal *journal)
 void tw_net_journal_free(tw_net_journal *journal)
 {
     for (size_t place = 0; journal != NULL && place < journal->follower_places; place++) {
-        if (journal->followers[place] != NULL) {
-            tw_net_free(journal->followers[place]->own);
-        }
+        free_graphs(journal->followers[place]);
     }
 }

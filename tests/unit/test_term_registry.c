@@ -410,11 +410,9 @@ Test(term_registry, operators_hold_around_other_terms)
 }
 
 /* A term's state must catch up however many toggles it has missed, and after the graph is cleared. */
-Test(term_registry, state_follows_a_graph_that_changes_unseen)
+static void check_following(const char *formula, tw_frame frame)
 {
-    trial t = {.frame = {SIZE, 0, true},
-               .formula =
-                   "Symmetrize(~Log(~kstar(2), -1) + F(~triangle, ~nodematch('Sex'))) + Exp(~density)"};
+    trial t = {.frame = frame, .formula = formula};
     term_world_start(&t.world, t.frame);
     t.model = term_world_model(&t.world, t.formula);
     cr_assert_eq(tw_toggle_new(&t.world.arena, t.model, &t.toggle), TW_OK);
@@ -429,14 +427,31 @@ Test(term_registry, state_follows_a_graph_that_changes_unseen)
         tw_ties ties = {0};
         cr_assert_eq(tw_net_list_ties(&t.world.arena, net, &ties), TW_OK);
         tw_net *fresh = graph_of(&t, ties, false);
-        for (tw_node j = 1; j < SIZE; j++) {
-            REQUIRE(agree(&t, change(&t, net, 0, j).of, change(&t, fresh, 0, j).of), &t,
-                    "its state is stale");
+        /* As in a chain, a dyad that was asked about may be toggled, or asked about again. */
+        for (int step = 0; step < 12; step++) {
+            const tw_tie dyad = t.world.dyads.items[tw_rng_below(&t.world.rng, t.world.dyads.count)];
+            const statistics gain = change(&t, fresh, dyad.from, dyad.to);
+            for (int asked = 0; asked <= step % 3; asked++) {
+                REQUIRE(agree(&t, gain.of, change(&t, net, dyad.from, dyad.to).of), &t, "its state is stale");
+            }
+            if (step % 2 == 0) {
+                flip(&t, net, dyad);
+                flip(&t, fresh, dyad);
+            }
         }
         tw_net_free(fresh);
     }
     tw_net_free(net);
     tw_arena_free(&t.world.arena);
+}
+
+Test(term_registry, state_follows_a_graph_that_changes_unseen)
+{
+    check_following("Symmetrize(~Log(~kstar(2), -1) + F(~triangle, ~nodematch('Sex'))) + Exp(~density)",
+                    (tw_frame){SIZE, 0, true});
+    check_following("Proj1(~nodecovar(TRUE, 'sqrt') + transitiveweights + B(~triangle + degcor, ~equalto(1)))"
+                    " + Proj2(~transitiveweights('geomean', 'sum') + transitiveties(1))",
+                    (tw_frame){SIZE, 7, false});
 }
 
 Test(term_registry, every_type_of_shared_partner_holds)

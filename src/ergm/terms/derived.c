@@ -17,7 +17,7 @@ struct tw_derivation {
 };
 
 typedef struct {
-    tw_follower follower; /* `own` is the derived network */
+    tw_follower follower;
     tw_toggle toggle;
     bool aimed; /* the toggle, and any gains, are those of the derived network as it is */
     /* For the totalled model. `scales` has the largest gain so far of each statistic. */
@@ -47,9 +47,9 @@ TW_VECTORISED static void aim(const tw_derivation *self, state *held, tw_node i,
         return;
     }
     if (self->totalled != NULL) {
-        tw_model_change(self->totalled, held->follower.own, i, j, &held->toggle, held->gains);
+        tw_model_change(self->totalled, held->follower.derived, i, j, &held->toggle, held->gains);
     } else {
-        tw_toggle_aim(&held->toggle, held->follower.own, i, j, self->shapes);
+        tw_toggle_aim(&held->toggle, held->follower.derived, i, j, self->shapes);
     }
     held->aimed = true;
 }
@@ -61,7 +61,7 @@ static double settled(double total, double scale)
 
 static tw_status set_dyad(const tw_derivation *self, state *held, tw_node i, tw_node j, bool tied)
 {
-    tw_net *derived = held->follower.own;
+    tw_net *derived = held->follower.derived;
     if (i == j || tw_net_has(derived, i, j) == tied) {
         return TW_OK;
     }
@@ -80,17 +80,20 @@ static tw_status set_dyad(const tw_derivation *self, state *held, tw_node i, tw_
     return TW_OK;
 }
 
-static tw_status follow_dyad(const tw_derivation *self, state *held, const tw_net *net, tw_tie dyad)
+static tw_status follow_dyad(const void *context, tw_follower *follower, const tw_net *net, tw_tie dyad)
 {
+    const tw_derivation *self = context;
     const tw_image image = image_of(&self->recipe, net, dyad.from, dyad.to);
-    return set_dyad(self, held, image.i, image.j,
+    return set_dyad(self, (state *)follower, image.i, image.j,
                     tw_net_has(net, dyad.from, dyad.to) ? image.with : image.without);
 }
 
-static tw_status start_again(const tw_derivation *self, state *held, const tw_net *net)
+static tw_status start_again(const void *context, tw_follower *follower, const tw_net *net)
 {
+    const tw_derivation *self = context;
+    state *held = (state *)follower;
     const tw_model *model = self->totalled;
-    tw_net_clear(held->follower.own);
+    tw_net_clear(held->follower.derived);
     held->aimed = held->valued = false;
     for (size_t t = 0; model != NULL && t < model->term_count; t++) {
         const tw_term *term = &model->terms[t];
@@ -106,19 +109,18 @@ static tw_status start_again(const tw_derivation *self, state *held, const tw_ne
         const tw_neighbours *named = tw_net_neighbours(net, TW_OUT, i);
         for (int k = 0; k < named->count; k++) {
             const bool once = net->frame.directed || i < named->nodes[k];
-            TW_CHECK(once ? follow_dyad(self, held, net, (tw_tie){i, named->nodes[k]}) : TW_OK);
+            TW_CHECK(once ? follow_dyad(self, follower, net, (tw_tie){i, named->nodes[k]}) : TW_OK);
         }
     }
     return TW_OK;
 }
 
-static tw_status new_state(const tw_derivation *self, tw_net *net, state **out)
+static tw_status prepare(const void *context, tw_follower *follower, tw_net *net)
 {
+    const tw_derivation *self = context;
+    state *held = (state *)follower;
     const tw_frame frame = self->recipe.frame;
     const size_t count = self->totalled != NULL ? self->totalled->count : 0;
-    state *held = NULL;
-    TW_CHECK(TW_NEW_LINES(&net->arena, held, 1));
-    held->follower.key = self->key;
     const tw_model reader = {.view.frame = frame, .shapes = self->shapes};
     TW_CHECK(tw_toggle_new(&net->arena, &reader, &held->toggle));
     TW_CHECK(TW_NEW_LINES(&net->arena, held->gains, 5 * count + self->value_count));
@@ -129,47 +131,20 @@ static tw_status new_state(const tw_derivation *self, tw_net *net, state **out)
     held->values = held->moved + count;
     /* The graph may still be empty, so its form is the guide. */
     const bool with_rows = net->words != 0 && frame.size <= net->frame.size;
-    TW_CHECK(with_rows ? tw_net_new_in_form(frame, true, &held->follower.own)
-                       : tw_net_new(frame, self->recipe.base.count, &held->follower.own));
-    const tw_status status = tw_net_add_follower(net, &held->follower);
-    if (status != TW_OK) {
-        tw_net_free(held->follower.own);
-    }
-    *out = held;
-    return status;
-}
-
-static tw_status catch_up(const tw_derivation *self, tw_net *net, state **held)
-{
-    TW_CHECK(tw_net_status(net));
-    TW_CHECK(*held == NULL ? new_state(self, net, held) : TW_OK);
-    tw_follower *follower = &(*held)->follower;
-    const tw_net_journal *journal = net->journal;
-    if (tw_follower_is_lost(follower, journal)) {
-        TW_CHECK(start_again(self, *held, net));
-        follower->seen = journal->count;
-    }
-    for (; follower->seen != journal->count; follower->seen++) {
-        TW_CHECK(follow_dyad(self, *held, net, tw_net_journal_entry(journal, follower->seen)));
-    }
-    return TW_OK;
+    return with_rows ? tw_net_new_in_form(frame, true, &follower->derived)
+                     : tw_net_new(frame, self->recipe.base.count, &follower->derived);
 }
 
 /* Up to date with the graph; NULL if memory ran out. */
 TW_INLINE state *state_of(const tw_derivation *self, const tw_net *net)
 {
-    state *held = (state *)tw_net_follower(net, self->key);
-    if ((held == NULL || held->follower.seen != net->journal->count) &&
-        catch_up(self, tw_record_of(net), &held) != TW_OK) {
-        tw_record_of(net)->starved = true;
-        return NULL;
-    }
-    return held;
+    static const tw_follower_type type = {sizeof(state), prepare, start_again, follow_dyad};
+    return (state *)tw_net_follower(net, self->key, &type, self);
 }
 
 TW_INLINE void pass_on_failure(const state *held, const tw_net *net)
 {
-    if (TW_RARELY(held->follower.own->starved)) {
+    if (TW_RARELY(held->follower.derived->starved)) {
         tw_record_of(net)->starved = true;
     }
 }
@@ -212,7 +187,7 @@ static tw_status derived_measure(const tw_term *term, const tw_net *net, double 
 {
     const derived_term *self = term->self;
     const state *held = state_of(self->derivation, net);
-    return held != NULL ? self->inner.measure(&self->inner, held->follower.own, out) : TW_NO_MEMORY;
+    return held != NULL ? self->inner.measure(&self->inner, held->follower.derived, out) : TW_NO_MEMORY;
 }
 
 tw_status tw_derived_term(tw_arena *arena, tw_derivation *derivation, const tw_term *inner, tw_term *out)

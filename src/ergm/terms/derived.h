@@ -27,16 +27,6 @@ typedef struct {
     bool reads_reverse; /* if not, the rule is also called with net NULL */
 } tw_recipe;
 
-/* What follows a graph is no part of its ties, so a reader may change it. */
-TW_INLINE tw_net *tw_record_of(const tw_net *net)
-{
-    const union {
-        const tw_net *read;
-        tw_net *written;
-    } same = {net};
-    return same.written;
-}
-
 typedef struct tw_derivation tw_derivation;
 
 tw_status tw_derivation_new(tw_arena *arena, tw_recipe recipe, tw_derivation **out);

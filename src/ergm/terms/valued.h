@@ -19,9 +19,16 @@ tw_status tw_valued_pairs_new(tw_scope *scope, const tw_projection *on, const tw
 /* Turns a dyad-independent term of the mode's view into one that weights each pair by its value, or by
  * whether it has one. */
 tw_status tw_valued_pairs_weigh(tw_build *build, const tw_projection *on, bool nonzero, tw_term *term);
-/* What a pair with that value, above 0, counts for in such a term with one statistic, less what it would with
- * 0. */
-double tw_valued_pair_weight(const tw_term *term, tw_node i, tw_node j, int value);
+
+/* Picks pairs. */
+typedef struct {
+    const bool *passes;   /* by value; false for 0 */
+    const tw_term *pairs; /* unless it is NULL, a pair must also count for this dyad-independent term */
+} tw_valued_filter;
+
+/* The pairs that count for such a term with one statistic, which is 0 without ties. */
+tw_status tw_valued_filter_new(tw_arena *arena, const tw_projection *on, const tw_term *term,
+                               tw_valued_filter *out);
 
 /* Terms that link pairs */
 

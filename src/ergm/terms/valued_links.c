@@ -1,42 +1,41 @@
 /* Terms of a projection in which pairs depend on one another (Krivitsky 2012), and B, which gives it the
  * binary terms. */
+#include <alloca.h>
+
 #include "ergm/terms/matching.h"
 #include "ergm/terms/operator.h"
 #include "ergm/terms/valued_graph.h"
 
 enum { COVARIANCE, ROOT_COVARIANCE, WEIGHTS, TIES, BINARY };
 
+/* The toggle's lists of partners lend their room to the thirds of the rising pair, and of a pair beside it.
+ */
+enum { PAIR_THIRDS, LEG_THIRDS };
+
 typedef struct {
     tw_valued_recipe recipe;
-    double *of; /* each value, as the term takes it */
+    double *of;  /* each value, as the term takes it */
+    bool binary; /* each is 0 or 1 */
     bool centred;
     bool multiplies_path, sums_paths, multiplies_pair; /* in place of the least, the most and the least */
 } valued_term;
 
-static double row_total(const valued_term *self, const tw_valued_row *row)
-{
-    double total = 0;
-    for (size_t k = 0; k < row->count; k++) {
-        total += self->of[row->ties[k].value];
-    }
-    return total;
-}
-
 /* Centring takes off the square of the values' total, divided by the number of pairs. */
-static bool covariance_step(const tw_term *term, tw_valued_graph *graph, tw_node i, tw_node j, int value,
-                            double *gain)
+static void covariance_step(const tw_term *term, tw_valued_graph *graph, tw_valued_rise rise, double *gain)
 {
     const valued_term *self = term->self;
-    const double rise = self->of[value + 1] - self->of[value];
+    const tw_node size = self->recipe.size;
+    const tw_exact_sum own = self->recipe.amounts[rise.value];
+    const tw_exact_sum ends[] = {graph->totals[rise.i], graph->totals[rise.j]};
+    const double step = self->of[rise.value + 1] - self->of[rise.value];
     const double others =
-        row_total(self, &graph->rows[i]) + row_total(self, &graph->rows[j]) - 2 * self->of[value];
+        (ends[0].coarse + ends[1].coarse - 2 * own.coarse) + (ends[0].fine + ends[1].fine - 2 * own.fine);
     double total = 0;
     for (int v = 1; self->centred && v <= graph->top; v++) {
         total += (double)graph->pairs_with[v] * self->of[v];
     }
-    gain[0] = rise * others / (graph->size - 2) -
-              (self->centred ? rise * (2 * total + rise) / tw_pairs_of(graph->size) : 0);
-    return true;
+    gain[0] +=
+        step * others / (size - 2) - (self->centred ? step * (2 * total + step) / tw_pairs_of(size) : 0);
 }
 
 static void covariance_change(const tw_term *term, const tw_toggle *toggle, double *gain)
@@ -55,72 +54,102 @@ TW_INLINE double add_path(const valued_term *self, double strength, double first
     return self->sums_paths ? strength + path : path > strength ? path : strength;
 }
 
-/* A walk through the nodes that two rows share. */
-typedef struct {
-    const tw_valued_row *rows[2];
-    size_t at[2];
-} overlap;
-
-TW_INLINE bool next_shared(overlap *walk, tw_valued_tie ties[2])
+/* Of a pair that has one. */
+TW_INLINE double value_of(const valued_term *self, const tw_valued_graph *graph, tw_node i, tw_node j)
 {
-    while (walk->at[0] < walk->rows[0]->count && walk->at[1] < walk->rows[1]->count) {
-        ties[0] = walk->rows[0]->ties[walk->at[0]];
-        ties[1] = walk->rows[1]->ties[walk->at[1]];
-        walk->at[0] += ties[0].node <= ties[1].node;
-        walk->at[1] += ties[1].node <= ties[0].node;
-        if (ties[0].node == ties[1].node) {
-            return true;
-        }
-    }
-    return false;
+    return self->binary ? 1 : self->of[tw_valued_pair(&self->recipe, graph, i, j)];
 }
 
-/* Of the two-paths between i and j, but for that through `skipped`. */
-static double strength_of(const valued_term *self, const tw_valued_graph *graph, tw_node i, tw_node j,
-                          tw_node skipped)
+/* The nodes with which both have a value. They are in order wherever sums over them are rounded. */
+TW_INLINE int list_thirds(const valued_term *self, const tw_net *valued, tw_node i, tw_node j, tw_node *out)
 {
-    overlap walk = {.rows = {&graph->rows[i], &graph->rows[j]}};
+    const int count = tw_net_list_common(valued, TW_OUT, i, TW_OUT, j, out);
+    const bool sorts = valued->words == 0 && (self->multiplies_path || self->multiplies_pair);
+    for (int k = 1; sorts && k < count; k++) {
+        const tw_node node = out[k];
+        int place = k;
+        for (; place > 0 && out[place - 1] > node; place--) {
+            out[place] = out[place - 1];
+        }
+        out[place] = node;
+    }
+    return count;
+}
+
+/* Of the two-paths between i and j, but for that through `skipped`; or as much of it as is `enough`. None is
+ * weaker than 1. Unless they are summed, the first few will do, so they are not listed. */
+TW_INLINE double strength_of(const valued_term *self, const tw_valued_graph *graph, tw_node i, tw_node j,
+                             tw_node skipped, double enough)
+{
+    const tw_net *valued = graph->follower.derived;
+    const tw_neighbours *all = tw_net_neighbours(valued, TW_OUT, j);
+    const tw_node *thirds = self->sums_paths ? graph->toggle.partners[LEG_THIRDS] : all->nodes;
+    const int count =
+        self->sums_paths ? list_thirds(self, valued, i, j, graph->toggle.partners[LEG_THIRDS]) : all->count;
     double strength = 0;
-    for (tw_valued_tie ties[2]; next_shared(&walk, ties);) {
-        strength = ties[0].node != skipped
-                       ? add_path(self, strength, self->of[ties[0].value], self->of[ties[1].value])
-                       : strength;
+    for (const tw_node *third = thirds; third < thirds + count && strength < enough; third++) {
+        if (*third == skipped || !(self->sums_paths || tw_net_has(valued, i, *third))) {
+            continue;
+        }
+        if (enough <= 1) {
+            return enough;
+        }
+        strength =
+            add_path(self, strength, value_of(self, graph, i, *third), value_of(self, graph, j, *third));
     }
     return strength;
 }
 
 /* The pair itself counts, and it is a leg of a two-path for each pair that it makes a triangle with. */
-static bool closure_step(const tw_term *term, tw_valued_graph *graph, tw_node i, tw_node j, int value,
-                         double *gain)
+TW_VECTORISED static void closure_step(const tw_term *term, tw_valued_graph *graph, tw_valued_rise rise,
+                                       double *gain)
 {
     const valued_term *self = term->self;
-    const double *own = self->of + value;
-    const tw_node ends[] = {i, j};
-    overlap walk = {.rows = {&graph->rows[i], &graph->rows[j]}};
+    const double *own = self->of + rise.value;
+    const tw_node ends[] = {rise.i, rise.j};
+    tw_node *thirds = graph->toggle.partners[PAIR_THIRDS];
+    const int count =
+        own[0] != own[1] ? list_thirds(self, graph->follower.derived, rise.i, rise.j, thirds) : 0;
     double strength = 0;
-    gain[0] = 0;
-    for (tw_valued_tie ties[2]; own[0] != own[1] && next_shared(&walk, ties);) {
-        strength = add_path(self, strength, self->of[ties[0].value], self->of[ties[1].value]);
+    for (const tw_node *third = thirds; third < thirds + count; third++) {
+        const double legs[] = {value_of(self, graph, rise.i, *third), value_of(self, graph, rise.j, *third)};
+        strength = add_path(self, strength, legs[0], legs[1]);
+        /* The thirds are mostly tied to one another, and a tie between two is a two-path for both ends. */
+        const bool backed =
+            count > 1 && tw_net_has(graph->follower.derived, *third, third > thirds ? third[-1] : third[1]);
         for (int end = 0; end < 2; end++) {
-            const double pair = self->of[ties[end].value];
-            const double leg = self->of[ties[!end].value];
+            const double pair = legs[end];
+            const double leg = legs[!end];
             const double before = join(self->multiplies_path, own[0], leg);
-            if (before == join(self->multiplies_path, own[1], leg) ||
-                (!self->multiplies_pair && before >= pair)) {
-                continue;
+            const double after = join(self->multiplies_path, own[1], leg);
+            /* Once the other two-paths are this strong, the one through the rising pair changes nothing. */
+            const double enough =
+                join(false, self->sums_paths ? INFINITY : after, self->multiplies_pair ? INFINITY : pair);
+            if (before != after && before < enough && !(backed && enough <= 1)) {
+                const double others = strength_of(self, graph, ends[end], *third, ends[!end], enough);
+                gain[0] += join(self->multiplies_pair, pair, add_path(self, others, own[1], leg)) -
+                           join(self->multiplies_pair, pair, add_path(self, others, own[0], leg));
             }
-            const double others = strength_of(self, graph, ends[end], ties[0].node, ends[!end]);
-            gain[0] += join(self->multiplies_pair, pair, add_path(self, others, own[1], leg)) -
-                       join(self->multiplies_pair, pair, add_path(self, others, own[0], leg));
         }
     }
     gain[0] += join(self->multiplies_pair, own[1], strength) - join(self->multiplies_pair, own[0], strength);
-    return true;
 }
 
 static void closure_change(const tw_term *term, const tw_toggle *toggle, double *gain)
 {
     tw_valued_change(&((const valued_term *)term->self)->recipe, closure_step, term, toggle, gain);
+}
+
+static tw_status set_closure_change(tw_build *build, valued_term *self)
+{
+    bool *passes = NULL;
+    TW_CHECK(TW_NEW(build->arena, passes, self->recipe.largest + 1));
+    for (size_t value = 0; value <= self->recipe.largest; value++) {
+        passes[value] = self->of[value] > 0;
+    }
+    self->recipe.filter.passes = passes;
+    self->recipe.shapes = 1U << PAIR_THIRDS | 1U << LEG_THIRDS;
+    return tw_set_change(build, closure_change, self, sizeof *self);
 }
 
 static tw_status setup_covariance(tw_build *build, valued_term *self)
@@ -133,9 +162,14 @@ static tw_status setup_covariance(tw_build *build, valued_term *self)
     if (build->frame.size < 3) {
         return tw_refuse(build, NULL, "It needs three nodes in the mode.");
     }
-    for (size_t value = 0; root && value <= self->recipe.largest; value++) {
-        self->of[value] = sqrt((double)value);
+    tw_exact_sum *amounts = NULL;
+    TW_CHECK(TW_NEW(build->arena, amounts, self->recipe.largest + 1));
+    for (size_t value = 0; value <= self->recipe.largest; value++) {
+        self->of[value] = root ? sqrt((double)value) : (double)value;
+        const double coarse = 0x1p-26 * floor(0x1p26 * self->of[value]);
+        amounts[value] = (tw_exact_sum){coarse, self->of[value] - coarse};
     }
+    self->recipe.amounts = amounts;
     TW_CHECK(tw_set_change(build, covariance_change, self, sizeof *self));
     const char *meaning =
         tw_words(build, "products of the %s%svalues of two pairs with a node in common, divided by n - 2",
@@ -156,7 +190,7 @@ static tw_status setup_weights(tw_build *build, valued_term *self)
     self->multiplies_path = choices[0];
     self->sums_paths = choices[1];
     self->multiplies_pair = choices[2];
-    TW_CHECK(tw_set_change(build, closure_change, self, sizeof *self));
+    TW_CHECK(set_closure_change(build, self));
     const char *name = tw_words(build, "%s.%s.%s.%s", build->type->name, joins[choices[0]],
                                 combinations[choices[1]], joins[choices[2]]);
     return tw_add_statistic(
@@ -171,7 +205,8 @@ static tw_status setup_ties(tw_build *build, valued_term *self)
     for (size_t value = 0; value <= self->recipe.largest; value++) {
         self->of[value] = (double)value > threshold;
     }
-    TW_CHECK(tw_set_change(build, closure_change, self, sizeof *self));
+    self->binary = true;
+    TW_CHECK(set_closure_change(build, self));
     const char *meaning = tw_words(build, "pairs with a value above %s that are in a triangle of such",
                                    tw_number_name(threshold).text);
     return tw_add_statistic(
@@ -185,20 +220,20 @@ typedef struct {
     tw_term inner;
 } binary_term;
 
-static bool binary_step(const tw_term *term, tw_valued_graph *graph, tw_node i, tw_node j, int value,
-                        double *gain)
+TW_VECTORISED static void binary_step(const tw_term *term, tw_valued_graph *graph, tw_valued_rise rise,
+                                      double *gain)
 {
     const binary_term *self = term->self;
-    const bool before = tw_net_has(graph->follower.own, i, j);
-    if (before == tw_valued_passes(self->recipe, i, j, value + 1)) {
-        return false;
+    if (!rise.crosses) {
+        return;
     }
-    tw_toggle_aim(&graph->toggle, graph->follower.own, i, j, self->inner.shapes);
-    self->inner.change(&self->inner, &graph->toggle, gain);
-    for (size_t s = 0; before && s < term->count; s++) {
-        gain[s] = -gain[s];
+    double *own = alloca(term->count * sizeof *own);
+    tw_toggle_aim(&graph->toggle, graph->follower.derived, rise.i, rise.j, self->inner.shapes);
+    self->inner.change(&self->inner, &graph->toggle, own);
+    for (size_t s = 0; s < term->count; s++) {
+        gain[s] += graph->toggle.present ? -own[s] : own[s];
+        TW_KEEP_SCALAR;
     }
-    return true;
 }
 
 static void binary_change(const tw_term *term, const tw_toggle *toggle, double *gain)
@@ -210,11 +245,12 @@ static tw_status binary_measure(const tw_term *term, const tw_net *net, double *
 {
     const binary_term *self = term->self;
     const tw_valued_graph *graph = tw_valued_graph_of(self->recipe, net);
-    return graph != NULL ? self->inner.measure(&self->inner, graph->follower.own, out) : TW_NO_MEMORY;
+    return graph != NULL ? self->inner.measure(&self->inner, graph->follower.derived, out) : TW_NO_MEMORY;
 }
 
 static tw_status wrap_binary(tw_arena *arena, tw_valued_recipe *recipe, tw_term *term)
 {
+    const tw_term *pairs = recipe->filter.pairs;
     binary_term *self = NULL;
     TW_CHECK(TW_NEW(arena, self, 1));
     *self = (binary_term){recipe, *term};
@@ -226,7 +262,8 @@ static tw_status wrap_binary(tw_arena *arena, tw_valued_recipe *recipe, tw_term 
     term->trend = TW_NO_TREND;
     term->reach = TW_READS_ANYTHING;
     term->shapes = 0;
-    term->reads_pairs |= term->key_count > 0 || recipe->filter->reads_pairs;
+    term->reads_pairs |=
+        term->key_count > 0 || (pairs != NULL && (pairs->key_count > 0 || pairs->reads_pairs));
     term->keeps_state = true;
     term->key_count = 0;
     term->degree_sum = NULL;
@@ -240,7 +277,8 @@ static tw_status observe(tw_arena *arena, const tw_projection *on, const tw_valu
     tw_net *net = NULL;
     TW_CHECK(tw_net_from_ties(on->whole->frame, on->whole->ties, &net));
     const tw_valued_graph *graph = tw_valued_graph_of(recipe, net);
-    const tw_status status = graph != NULL ? tw_net_list_ties(arena, graph->follower.own, out) : TW_NO_MEMORY;
+    const tw_status status =
+        graph != NULL ? tw_net_list_ties(arena, graph->follower.derived, out) : TW_NO_MEMORY;
     tw_net_free(net);
     return status;
 }
@@ -251,7 +289,7 @@ static tw_status read_form(tw_build *build, const tw_projection *on, tw_valued_r
 {
     static const char *const forms[] = {"sum", "nonzero", NULL};
     const tw_expr *given = NULL;
-    tw_term *filter = NULL;
+    tw_term filter = {0};
     int nonzero = 0;
     TW_CHECK(tw_arg_expr(build, "form", &given));
     if (tw_expr_is(given, TW_EXPR_PREFIX, "~")) {
@@ -266,11 +304,9 @@ static tw_status read_form(tw_build *build, const tw_projection *on, tw_valued_r
     }
     const bool single = given->kind == TW_EXPR_NAME || given->kind == TW_EXPR_CALL;
     TW_CHECK(tw_expr_name(build->arena, given, name));
-    TW_CHECK(TW_NEW(build->arena, filter, 1));
-    TW_CHECK(single ? tw_valued_pairs_new(build->scope, on, given, filter) : TW_OK);
-    recipe->filter = filter;
-    return filter->count == 1 && filter->empty[0] == 0
-               ? TW_OK
+    TW_CHECK(single ? tw_valued_pairs_new(build->scope, on, given, &filter) : TW_OK);
+    return filter.count == 1 && filter.empty[0] == 0
+               ? tw_valued_filter_new(build->arena, on, &filter, &recipe->filter)
                : tw_refuse(build, "form",
                            "The filter must be one dyad-independent term with one statistic, which is 0 "
                            "without ties, as in ~atleast(2).");
@@ -286,24 +322,24 @@ static tw_status expand_binary(tw_build *build, const tw_projection *on, tw_valu
     TW_CHECK(TW_NEW(build->arena, recipe, 1));
     *recipe = given;
     TW_CHECK(read_form(build, on, recipe, &form));
-    TW_CHECK(recipe->filter != NULL ? observe(build->arena, on, recipe, &view.ties) : TW_OK);
+    const bool filtered = recipe->filter.passes != NULL;
+    TW_CHECK(filtered ? observe(build->arena, on, recipe, &view.ties) : TW_OK);
     TW_CHECK(tw_arg_terms(build, "formula", &view, &inner));
     for (tw_term *term = inner.items; term < inner.items + inner.count; term++) {
-        if (recipe->filter == NULL && term->reach != TW_READS_NO_TIES) {
+        if (!filtered && term->reach != TW_READS_NO_TIES) {
             return tw_refuse(
                 build, "formula",
                 "%.200s depends on other ties, so its form cannot be 'sum'. Give form='nonzero'.",
                 term->source);
         }
-        for (size_t s = 0; recipe->filter == NULL && s < term->count; s++) {
+        for (size_t s = 0; !filtered && s < term->count; s++) {
             term->empty[s] = 0;
         }
-        TW_CHECK(recipe->filter != NULL ? wrap_binary(build->arena, recipe, term)
-                                        : tw_valued_pairs_weigh(build, on, false, term));
+        TW_CHECK(filtered ? wrap_binary(build->arena, recipe, term)
+                          : tw_valued_pairs_weigh(build, on, false, term));
         TW_CHECK(tw_operator_reword(
             build, tw_words(build, "B(%s)", form), "",
-            recipe->filter != NULL ? tw_words(build, ", taking as ties the pairs that pass %s", form) : "",
-            term));
+            filtered ? tw_words(build, ", taking as ties the pairs that pass %s", form) : "", term));
         TW_CHECK(tw_terms_add(build->scope, build->call, term, out));
     }
     return TW_OK;

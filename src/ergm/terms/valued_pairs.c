@@ -213,18 +213,19 @@ tw_status tw_valued_pairs_weigh(tw_build *build, const tw_projection *on, bool n
     return TW_OK;
 }
 
-double tw_valued_pair_weight(const tw_term *term, tw_node i, tw_node j, int value)
+tw_status tw_valued_filter_new(tw_arena *arena, const tw_projection *on, const tw_term *term,
+                               tw_valued_filter *out)
 {
     const projection *self = term->self;
-    double own = 1;
-    double total = 0;
-    if (self->pairs.change != NULL) {
-        self->pairs.change(&self->pairs, &(tw_toggle){.i = i, .j = j}, &own);
+    bool *passes = NULL;
+    double weight = 0;
+    TW_CHECK(TW_NEW(arena, passes, on->largest + 1));
+    for (size_t value = 0; value < on->largest; value++) {
+        weight += self->steps[value];
+        passes[value + 1] = weight != 0;
     }
-    for (int below = 0; below < value; below++) {
-        total += self->steps[below];
-    }
-    return own * total;
+    *out = (tw_valued_filter){passes, self->pairs.change != NULL ? &self->pairs : NULL};
+    return TW_OK;
 }
 
 static tw_status setup_weighted(tw_build *build, const tw_projection *on)
