@@ -67,6 +67,11 @@ SEXP twr_stored_figure(SEXP stored, SEXP ending);
 /* Raises the R condition for a status other than TW_OK. */
 void twr_check(tw_status status, const char *message);
 
+/* lazy_texts.c */
+void twr_lazy_texts_register(DllInfo *dll);
+/* Of a column of the result that `owner` has open. */
+SEXP twr_lazy_texts(SEXP owner, const tw_cells *cells);
+
 /* result.c */
 SEXP twr_vector_of(const tw_cells *cells);
 SEXP twr_result_contents(SEXP stored);

@@ -43,4 +43,5 @@ attribute_visible void R_init_tiewise(DllInfo *dll)
     R_registerRoutines(dll, NULL, ROUTINES, NULL, NULL);
     R_useDynamicSymbols(dll, FALSE);
     twr_stored_register(dll);
+    twr_lazy_texts_register(dll);
 }

@@ -63,8 +63,9 @@ SEXP twr_vector_of(const tw_cells *cells)
 }
 
 /* The table NULL is the values. */
-static SEXP column_names(const tw_result *result, const char *table)
+static SEXP column_names(SEXP stored, const char *table)
 {
+    const tw_result *result = twr_stored_result(stored);
     tw_cells cells;
     size_t count = 0;
     while (tw_result_column_at(result, table, count, &cells)) {
@@ -78,13 +79,16 @@ static SEXP column_names(const tw_result *result, const char *table)
     return names;
 }
 
-static SEXP columns_of(const tw_result *result, const char *table)
+static SEXP columns_of(SEXP stored, const char *table)
 {
-    SEXP names = PROTECT(column_names(result, table));
+    enum { LONG_COLUMN = 10000 };
+    const tw_result *result = twr_stored_result(stored);
+    SEXP names = PROTECT(column_names(stored, table));
     SEXP columns = PROTECT(Rf_allocVector(VECSXP, XLENGTH(names)));
     tw_cells cells;
     for (size_t k = 0; tw_result_column_at(result, table, k, &cells); k++) {
-        SET_VECTOR_ELT(columns, (R_xlen_t)k, twr_vector_of(&cells));
+        const bool waits = cells.type == TW_CELLS_TEXT && cells.rows >= LONG_COLUMN;
+        SET_VECTOR_ELT(columns, (R_xlen_t)k, waits ? twr_lazy_texts(stored, &cells) : twr_vector_of(&cells));
     }
     Rf_setAttrib(columns, R_NamesSymbol, names);
     UNPROTECT(2);
@@ -105,12 +109,12 @@ static SEXP texts_of(const tw_result *result, const char *(*text_at)(const tw_re
     return texts;
 }
 
-static SEXP map_tables(const tw_result *result, SEXP (*read)(const tw_result *, const char *))
+static SEXP map_tables(SEXP stored, SEXP (*read)(SEXP, const char *))
 {
-    SEXP names = PROTECT(texts_of(result, tw_result_table_name));
+    SEXP names = PROTECT(texts_of(twr_stored_result(stored), tw_result_table_name));
     SEXP tables = PROTECT(Rf_allocVector(VECSXP, XLENGTH(names)));
     for (R_xlen_t k = 0; k < XLENGTH(names); k++) {
-        SET_VECTOR_ELT(tables, k, read(result, twr_text_at(names, k)));
+        SET_VECTOR_ELT(tables, k, read(stored, twr_text_at(names, k)));
     }
     Rf_setAttrib(tables, R_NamesSymbol, names);
     UNPROTECT(2);
@@ -119,11 +123,12 @@ static SEXP map_tables(const tw_result *result, SEXP (*read)(const tw_result *, 
 
 SEXP twr_result_contents(SEXP stored)
 {
-    const tw_result *result = twr_stored_result(PROTECT(twr_stored_open(stored)));
+    SEXP opened = PROTECT(twr_stored_open(stored));
+    const tw_result *result = twr_stored_result(opened);
     SEXP all = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"kind", "values", "tables", "notes", ""}));
     SET_VECTOR_ELT(all, 0, Rf_ScalarString(twr_char(tw_result_kind(result))));
-    SET_VECTOR_ELT(all, 1, columns_of(result, NULL));
-    SET_VECTOR_ELT(all, 2, map_tables(result, columns_of));
+    SET_VECTOR_ELT(all, 1, columns_of(opened, NULL));
+    SET_VECTOR_ELT(all, 2, map_tables(opened, columns_of));
     SET_VECTOR_ELT(all, 3, texts_of(result, tw_result_note));
     UNPROTECT(2);
     return all;
@@ -132,7 +137,7 @@ SEXP twr_result_contents(SEXP stored)
 /* Each table's headings, without its cells. */
 SEXP twr_result_names(SEXP stored)
 {
-    SEXP names = map_tables(twr_stored_result(PROTECT(twr_stored_open(stored))), column_names);
+    SEXP names = map_tables(PROTECT(twr_stored_open(stored)), column_names);
     UNPROTECT(1);
     return names;
 }

@@ -72,3 +72,22 @@ test_that("a fit resumes from its checkpoint, whose seed set.seed() gave", {
   expect_identical(coef(fit(checkpoint = folder)), coef(plain))
   expect_error(fit(checkpoint = folder, seed = 1), "with the seed", class = "tiewise_input_error")
 })
+
+test_that("long columns of texts are ordinary vectors, and outlast their result", {
+  fit <- tiewise::ergm(faux.mesa.high ~ edges)
+  ids <- tiewise::fit_data(fit)$nodes[[1]]
+  fresh <- function() {
+    from <- stats::predict(fit)$from
+    gc()
+    from
+  }
+  senders <- rep(ids, rev(seq_along(ids)) - 1)
+  expect_identical(fresh(), senders)
+  expect_identical(fresh()[c(1, 20910)], ids[c(1, 204)])
+  expect_identical(unserialize(serialize(fresh(), NULL)), senders)
+  expect_identical(sort(fresh()), sort(senders))
+  changed <- kept <- fresh()
+  changed[2] <- "other"
+  expect_identical(changed, replace(senders, 2, "other"))
+  expect_identical(kept, senders)
+})
