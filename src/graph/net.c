@@ -21,6 +21,13 @@ static size_t row_words(tw_frame frame)
     return frame.size <= 64 ? 1 : ((size_t)frame.size + step - 1) / step * TW_ROW_STEP;
 }
 
+/* Few nodes can have several times the usual room, and their rows take at most 16 times their lists' memory. */
+static int32_t hub_capacity(tw_frame frame, int32_t room)
+{
+    enum { NODES_A_PLACE = 512 };
+    return (int32_t)fmax(4.0 * room, (double)frame.size / NODES_A_PLACE);
+}
+
 static tw_status new_side(tw_net *net, tw_side side)
 {
     const size_t size = (size_t)net->frame.size;
@@ -48,6 +55,7 @@ static tw_status new_net(tw_frame frame, bool with_rows, int32_t room, tw_net **
     *net = (tw_net){.frame = frame,
                     .room = with_rows ? 2 * TW_LANES : room,
                     .words = with_rows ? row_words(frame) : 0,
+                    .hub_capacity = with_rows ? INT32_MAX : hub_capacity(frame, room),
                     .arena = arena};
     TW_TRY(TW_NEW_LINES(&net->arena, net->marks, (size_t)frame.size));
     TW_TRY(new_side(net, TW_OUT));
@@ -107,6 +115,10 @@ void tw_net_clear(tw_net *net)
         memset(net->rows[side], 0, (size_t)net->frame.size * net->words * sizeof(uint64_t));
         for (tw_node i = 0; i < net->frame.size; i++) {
             tw_neighbours *list = &net->lists[side][i];
+            uint64_t *row = tw_hub_row(net, list);
+            if (row != NULL) {
+                memset(row, 0, row_words(net->frame) * sizeof *row);
+            }
             memset(list->nodes, -1, (size_t)list->count * sizeof *list->nodes);
             list->count = 0;
         }
@@ -119,17 +131,23 @@ tw_status tw_net_grow_list(tw_net *net, tw_neighbours *list)
 {
     const size_t held = (size_t)list->capacity;
     const bool at_home = list->capacity == net->room;
+    const bool is_hub = 2 * held >= (size_t)net->hub_capacity;
+    const size_t row_room = is_hub ? row_words(net->frame) * sizeof(uint64_t) / sizeof(tw_node) : 0;
     tw_node *nodes = at_home ? net->spare : NULL;
     if (nodes != NULL) {
         memcpy(&net->spare, nodes, sizeof net->spare);
     } else {
-        TW_CHECK(TW_NEW_LINES(&net->arena, nodes, 2 * held));
+        TW_CHECK(TW_NEW_LINES(&net->arena, nodes, 2 * held + row_room));
     }
     net->left_home += at_home;
     memcpy(nodes, list->nodes, held * sizeof *nodes);
     memset(nodes + held, -1, held * sizeof *nodes);
     list->nodes = nodes;
     list->capacity *= 2;
+    net->has_hubs |= is_hub;
+    for (size_t k = 0; is_hub && k < held; k++) {
+        tw_hub_flip_bit(net, list, nodes[k]);
+    }
     return TW_OK;
 }
 
@@ -172,9 +190,34 @@ static int common_by_marks(uint8_t *marks, const tw_neighbours *a, const tw_neig
     return count;
 }
 
+TW_INLINE int common_with_hub(const tw_net *net, const tw_neighbours *list, const uint64_t *row, tw_node *out)
+{
+    const uint64_t *own = tw_hub_row(net, list);
+    const size_t words = row_words(net->frame);
+    int count = 0;
+    if (out == NULL && own != NULL && words < 2 * (size_t)list->count) {
+        for (size_t w = 0; w < words; w++) {
+            count += __builtin_popcountll(own[w] & row[w]);
+        }
+        return count;
+    }
+    for (const tw_node *node = list->nodes, *end = node + list->count; node < end; node++) {
+        if (out != NULL) {
+            out[count] = *node;
+        }
+        count += (int)(row[(uint32_t)*node / 64] >> (*node & 63) & 1);
+    }
+    return count;
+}
+
 TW_VECTORISED int tw_net_common_in_lists(const tw_net *net, const tw_neighbours *a, const tw_neighbours *b,
                                          tw_node *out)
 {
+    const tw_neighbours *longer = a->count > b->count ? a : b;
+    const uint64_t *row = tw_hub_row(net, longer);
+    if (row != NULL) {
+        return common_with_hub(net, longer == a ? b : a, row, out);
+    }
     /* All pairs of lanes is quadratic, but the quicker while one list is short. */
     if (a->count > 2 * TW_LANES && b->count > 2 * TW_LANES) {
         return common_by_marks(net->marks, a, b, out);

@@ -4,7 +4,7 @@
  * they share, and changes a tie about every other time. Most nodes have under ten neighbours, so the cost
  * is in mispredicted branches, not in arithmetic. Hence two forms, both read without branching on the
  * data: unsorted neighbour lists, compared eight by eight, which every graph has; and rows of bits, kept
- * as well where they are short. Nothing is n by n on a large sparse graph. */
+ * as well where they are short, and otherwise by hubs alone. Nothing is n by n on a large sparse graph. */
 #ifndef TW_GRAPH_NET_H
 #define TW_GRAPH_NET_H
 
@@ -58,6 +58,8 @@ typedef struct {
     size_t left_home;  /* lists, since the last tidying */
     uint64_t *rows[2]; /* by side, `words` for each node */
     size_t words;      /* 1, or a multiple of TW_ROW_STEP; 0 if there are no rows */
+    int32_t hub_capacity; /* without those, a list of this capacity or more is followed by its own row */
+    bool has_hubs;
     uint8_t *marks;    /* all 0 between calls; so one thread at a time may read a graph */
     tw_net_journal *journal; /* NULL until something follows the graph: see journal.h */
     bool starved;            /* a follower ran out of memory, so what was read from it is wrong */

@@ -72,6 +72,20 @@ TW_INLINE const uint64_t *tw_net_row(const tw_net *net, tw_side side, tw_node i)
     return net->rows[side] + (size_t)i * net->words;
 }
 
+/* NULL unless the list is a hub's. */
+TW_INLINE uint64_t *tw_hub_row(const tw_net *net, const tw_neighbours *list)
+{
+    return list->capacity >= net->hub_capacity ? (uint64_t *)(void *)(list->nodes + list->capacity) : NULL;
+}
+
+TW_INLINE void tw_hub_flip_bit(const tw_net *net, const tw_neighbours *list, tw_node node)
+{
+    uint64_t *row = tw_hub_row(net, list);
+    if (row != NULL) {
+        row[(uint32_t)node / 64] ^= UINT64_C(1) << (node & 63);
+    }
+}
+
 TW_INLINE void tw_net_flip_bits(tw_net *net, tw_node i, tw_node j)
 {
     const size_t words = net->words;
@@ -80,6 +94,9 @@ TW_INLINE void tw_net_flip_bits(tw_net *net, tw_node i, tw_node j)
         uint64_t *naming = &net->rows[TW_IN][(size_t)j * words + (uint32_t)i / 64];
         *named ^= UINT64_C(1) << (j & 63);
         *naming ^= UINT64_C(1) << (i & 63);
+    } else if (TW_RARELY(net->has_hubs)) {
+        tw_hub_flip_bit(net, &net->lists[TW_OUT][i], j);
+        tw_hub_flip_bit(net, &net->lists[TW_IN][j], i);
     }
 }
 

@@ -27,16 +27,20 @@ static void check_common(const tw_net *net, matrix naive, tw_side a, tw_node i, 
     cr_assert(right);
 }
 
-/* Toggles among a few scattered nodes, whose degrees pass through every way of comparing lists. */
+/* Toggles mostly among a few scattered nodes, whose degrees pass through every way of comparing lists. */
 static void check_against_matrix(bool directed, bool with_rows)
 {
     matrix naive = {0};
     tw_net *net = NULL;
     cr_assert_eq(tw_net_new_in_form((tw_frame){SIZE, 0, directed}, with_rows, &net), TW_OK);
     tw_rng rng = tw_rng_new(1, TW_PHASE_SAMPLE, 0);
-    for (int step = 0; step < 4000; step++) {
-        const tw_node i = (tw_node)(tw_rng_below(&rng, BUSY) * 53 % SIZE);
+    for (int step = 0; step < 8000; step++) {
+        const tw_node i = (tw_node)(tw_rng_below(&rng, step % 3 == 0 ? SIZE : BUSY) * 53 % SIZE);
         const tw_node j = (tw_node)(tw_rng_below(&rng, BUSY) * 53 % SIZE);
+        if (step == 5000) {
+            tw_net_clear(net);
+            memset(naive, 0, sizeof naive);
+        }
         if (i == j) {
             continue;
         }
