@@ -2,10 +2,11 @@
 
 from ergm_kinds import compare
 from kinds import Kind
-from shapes import SHAPES
+from shapes import RESTRICTED, SHAPES
 
 if __name__ == "__main__":
     kinds = [
-        Kind(shape.name, shape.make, shape.formula, shape.directed, command=shape.command) for shape in SHAPES
+        Kind(shape.name, shape.make, shape.formula, shape.directed, shape.constraints, shape.command)
+        for shape in SHAPES + RESTRICTED
     ]
     compare(__doc__, kinds, limit=15, patience=(5.2, 5.2))
