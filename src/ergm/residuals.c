@@ -22,7 +22,6 @@ tw_status tw_residuals_new(tw_arena *arena, const tw_model *model, const tw_cons
     TW_CHECK(TW_NEW_LINES(arena, self->by_statistic, model->count));
     TW_CHECK(TW_NEW_LINES(arena, self->by_square, model->count));
     TW_CHECK(TW_NEW_LINES(arena, self->by_kind, pairs != NULL ? pairs->kind_count : 0));
-
     *out = self;
     return TW_OK;
 }
@@ -30,10 +29,8 @@ tw_status tw_residuals_new(tw_arena *arena, const tw_model *model, const tw_cons
 tw_status tw_residuals_start(tw_residuals *self, const tw_net *net, const double *coefficients,
                              const tw_kind_odds *odds)
 {
-
     self->coefficients = coefficients;
     self->odds = odds;
-
     memset(self->by_statistic, 0, self->model->count * sizeof *self->by_statistic);
     memset(self->by_square, 0, self->model->count * sizeof *self->by_square);
     memset(self->by_kind, 0, (self->pairs != NULL ? self->pairs->kind_count : 0) * sizeof *self->by_kind);

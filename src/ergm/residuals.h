@@ -1,5 +1,4 @@
-/* The sum, over single dyads, of each one's gains times its residual: its tie less the tie's probability.
- *  */
+/* The sum, over single dyads, of each one's gains times its residual: its tie less the tie's probability. */
 #ifndef TW_ERGM_RESIDUALS_H
 #define TW_ERGM_RESIDUALS_H
 

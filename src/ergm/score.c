@@ -23,7 +23,7 @@ tw_status tw_scorer_new(tw_arena *arena, const tw_plan *plan, tw_scorer **out)
 
 tw_status tw_scorer_score(tw_scorer *self, const tw_chain *chain, double *out)
 {
-    memset(out, 0, 2 * self->plan->model->count * sizeof *out);
+    memset(out, 0, TW_CONTROLS_EACH * self->plan->model->count * sizeof *out);
     return self->by_kind != NULL ? tw_kind_scorer_score(self->by_kind, chain, out)
                                  : tw_dyad_scorer_score(self->by_dyad, chain, out);
 }

@@ -63,7 +63,7 @@ tw_status tw_dyad_scorer_new(tw_arena *arena, const tw_plan *plan, tw_dyad_score
     TW_CHECK(tw_residuals_new(arena, model, model->constraints, NULL, &self->sums_if_empty));
     TW_CHECK(tw_net_new(model->view.frame, 0, &self->empty));
     tw_arena_adopt(arena, &self->empty->arena);
-    TW_CHECK(TW_NEW(arena, self->empty_score, 2 * model->count));
+    TW_CHECK(TW_NEW(arena, self->empty_score, TW_CONTROLS_EACH * model->count));
     TW_CHECK(TW_NEW(arena, self->coefficients, model->count));
     self->coefficients[0] = NAN;
     return TW_OK;
@@ -88,7 +88,7 @@ static tw_status score_every_dyad(tw_dyad_scorer *self, const tw_net *net, const
     TW_CHECK(tw_dyad_walk_start(self->every_dyad, net, &classes));
     TW_CHECK(tw_residuals_start(self->sums, net, coefficients, NULL));
     TW_CHECK(tw_dyad_walk_visit(self->every_dyad, NULL, NULL, self->sums, NULL));
-    memset(out, 0, 2 * self->plan->model->count * sizeof *out);
+    memset(out, 0, TW_CONTROLS_EACH * self->plan->model->count * sizeof *out);
     collect(self->plan, self->sums, 1, out);
     return TW_OK;
 }
@@ -117,7 +117,7 @@ tw_status tw_dyad_scorer_score(tw_dyad_scorer *self, const tw_chain *chain, doub
     TW_CHECK(tw_residuals_start(self->sums, chain->net, coefficients, NULL));
     TW_CHECK(tw_residuals_start(self->sums_if_empty, self->empty, coefficients, NULL));
     TW_CHECK(tw_dyad_walk_visit(self->near_dyads, NULL, NULL, self, NULL));
-    memcpy(out, self->empty_score, 2 * count * sizeof *out);
+    memcpy(out, self->empty_score, TW_CONTROLS_EACH * count * sizeof *out);
     collect(self->plan, self->sums, 1, out);
     collect(self->plan, self->sums_if_empty, -1, out);
     return TW_OK;

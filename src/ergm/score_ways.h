@@ -4,6 +4,7 @@
 #define TW_ERGM_SCORE_WAYS_H
 
 #include "ergm/chain.h"
+#include "infer/simulator.h"
 
 /* Where the kinds of pair are exact. */
 typedef struct tw_kind_scorer tw_kind_scorer;

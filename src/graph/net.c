@@ -21,7 +21,8 @@ static size_t row_words(tw_frame frame)
     return frame.size <= 64 ? 1 : ((size_t)frame.size + step - 1) / step * TW_ROW_STEP;
 }
 
-/* Few nodes can have several times the usual room, and their rows take at most 16 times their lists' memory. */
+/* Few nodes can have several times the usual room, and their rows take at most 16 times their lists' memory.
+ */
 static int32_t hub_capacity(tw_frame frame, int32_t room)
 {
     enum { NODES_A_PLACE = 512 };

@@ -54,13 +54,13 @@ typedef struct {
     tw_neighbours *lists[2]; /* by side, then node */
     tw_node *homes[2];       /* by side, `room` for each node: where its list is until it outgrows that */
     int32_t room;
-    tw_node *spare;    /* blocks of twice that room, each of which starts with the address of the next */
-    size_t left_home;  /* lists, since the last tidying */
-    uint64_t *rows[2]; /* by side, `words` for each node */
-    size_t words;      /* 1, or a multiple of TW_ROW_STEP; 0 if there are no rows */
+    tw_node *spare;       /* blocks of twice that room, each of which starts with the address of the next */
+    size_t left_home;     /* lists, since the last tidying */
+    uint64_t *rows[2];    /* by side, `words` for each node */
+    size_t words;         /* 1, or a multiple of TW_ROW_STEP; 0 if there are no rows */
     int32_t hub_capacity; /* without those, a list of this capacity or more is followed by its own row */
     bool has_hubs;
-    uint8_t *marks;    /* all 0 between calls; so one thread at a time may read a graph */
+    uint8_t *marks;          /* all 0 between calls; so one thread at a time may read a graph */
     tw_net_journal *journal; /* NULL until something follows the graph: see journal.h */
     bool starved;            /* a follower ran out of memory, so what was read from it is wrong */
     tw_arena arena;

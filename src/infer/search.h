@@ -64,6 +64,8 @@ static inline double tw_search_wanted_ess(const tw_search *self)
     return 4 / (self->precision.t_ratio * self->precision.t_ratio);
 }
 
+/* In steps, for chains that need that many for an effective draw. */
+int64_t tw_closest_draws(const tw_simulator *simulator, bool with_controls, double slowness);
 double tw_search_fewest_draws(const tw_search *self, bool with_controls);
 /* Draws the next round. *runaway is as in tw_sample. */
 tw_status tw_search_draw(tw_search *self, tw_round *round, const double **runaway);

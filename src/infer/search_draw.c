@@ -9,6 +9,11 @@ enum {
     DRAWS_A_ROUND = 8192, /* more would cost time and memory, and add next to nothing */
 };
 
+int64_t tw_closest_draws(const tw_simulator *simulator, bool with_controls, double slowness)
+{
+    return with_controls ? tw_control_spacing(simulator, slowness) : (simulator->sweep + 1) / 2;
+}
+
 double tw_search_fewest_draws(const tw_search *self, bool with_controls)
 {
     const double count = (double)self->fit->count;
@@ -77,8 +82,7 @@ static tw_status draw(tw_search *self, request asked, tw_round *round, const dou
 {
     tw_simulator *simulator = asked.simulator;
     const double fewest = tw_search_fewest_draws(self, asked.with_controls);
-    const double closest = asked.with_controls ? (double)tw_control_spacing(simulator, asked.slowest)
-                                               : (double)simulator->sweep / 2;
+    const double closest = (double)tw_closest_draws(simulator, asked.with_controls, asked.slowest);
     const double spacing = ceil(fmax(closest, asked.steps / most_draws(self, fewest)));
     tw_sample sample = {.simulator = simulator,
                         .run = self->run,

@@ -1,15 +1,14 @@
 #include <math.h>
 
 #include "infer/controls.h"
-
 #include "infer/search.h"
 
 enum {
     FEWEST_EFFECTIVE_DRAWS = 24,
     HOPED_GAIN = 12,
     MOST_FOR_INFORMATION = 400, /* times the effective draws that complete data would need */
-    MOST_TO_APPROACH_WITH_CONTROLS =
-        16, /* statistics. With more, it is their covariance that limits a move */
+    /* With more statistics, it is their covariance that limits a move. */
+    MOST_TO_APPROACH_WITH_CONTROLS = 16,
 };
 
 void tw_search_learn_slowness(tw_search *self, const tw_round *round)
@@ -59,24 +58,26 @@ static double chance_to_pass(const tw_search *self, double scale, double steps)
     return pow(chance, 0.7);
 }
 
+static double step_cost(const tw_search *self, bool with_controls)
+{
+    return with_controls
+               ? tw_control_overhead(self->simulator, tw_closest_draws(self->simulator, true, self->slowest))
+               : 1;
+}
+
 /* Of a round, with its burn-in, in steps without controls. */
 static double least_work(const tw_search *self, bool with_controls)
 {
-    const tw_simulator *simulator = self->simulator;
-    const int64_t spacing =
-        with_controls ? tw_control_spacing(simulator, self->slowest) : simulator->sweep / 2;
-    const double overhead = with_controls ? tw_control_overhead(simulator, spacing) : 1;
-    return tw_search_fewest_draws(self, with_controls) * (double)spacing * overhead +
-           TW_CHAINS * fmax(self->slowest, 2 * (double)simulator->sweep);
+    const double spacing = (double)tw_closest_draws(self->simulator, with_controls, self->slowest);
+    return tw_search_fewest_draws(self, with_controls) * spacing * step_cost(self, with_controls) +
+           TW_CHAINS * fmax(self->slowest, 2 * (double)self->simulator->sweep);
 }
 
 /* Shares work between the pool and the check, to pass at the least expected cost. Takes the least factor by
  * which the pool must grow, and returns the best; raises the check's steps from their least. */
 static double plan_check(const tw_search *self, double gain, double least_growth, double *check)
 {
-    const int64_t spacing = tw_control_spacing(self->simulator, self->slowest);
-    const double pool_cost =
-        self->pool.steps / gain * (gain > 1 ? tw_control_overhead(self->simulator, spacing) : 1);
+    const double pool_cost = self->pool.steps / gain * step_cost(self, gain > 1);
     const double least_round = least_work(self, gain > 1);
     const double least_check = *check;
     double best_cost = INFINITY;
@@ -117,17 +118,12 @@ tw_status tw_search_steps_for_information(tw_search *self, double *out)
 /* From controls in the next round; 1 if it is better without them. */
 static double expect_gain(const tw_search *self, double shortfall, double squared_distance)
 {
-    const tw_simulator *simulator = self->simulator;
-    if (self->gain == 1 || !tw_controls_promise(simulator, self->slowest, self->slowest)) {
+    if (self->gain == 1 || !tw_controls_promise(self->simulator, self->slowest, self->slowest)) {
         return 1;
     }
-    const int64_t spacing = tw_control_spacing(simulator, self->slowest);
-    const double overhead = tw_control_overhead(simulator, spacing);
     const double gain = tw_gain_when_moved(self->gain > 0 ? self->gain : HOPED_GAIN, squared_distance);
-
-    return gain > overhead && least_work(self, true) < fmax(1.15 * shortfall - 1, 0.5) * self->pool.steps
-               ? gain
-               : 1;
+    const double without = fmax(1.15 * shortfall - 1, 0.5) * self->pool.steps;
+    return gain > step_cost(self, true) && least_work(self, true) < without ? gain : 1;
 }
 
 tw_status tw_search_plan_near(tw_search *self)
