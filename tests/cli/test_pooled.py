@@ -131,6 +131,29 @@ def test_regressions_are_over_the_dyads_within_groups(tiewise, tmp_path, terms):
     assert result["values"]["loglik"] == (None if "triangle" in terms else pytest.approx(exact.loglik))
 
 
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "N(~edges, offset=~-log(n))",
+        "N(~edges, ~offset(1 - log(n)), offset=-1)",
+        "edges + N(~edges, ~0, offset=-log(c(7, 9, 12)))",
+    ],
+)
+def test_an_offset_is_added_to_each_groups_coefficient(tiewise, tmp_path, formula):
+    groups = {name: Network.random(size, 0.4, size) for name, size in {"a": 7, "b": 9, "c": 12}.items()}
+    exact = regression(
+        Counter(
+            (dyad in group.ties, (1,), -math.log(group.size))
+            for group in groups.values()
+            for dyad in group.dyads
+        )
+    )
+    result = tiewise.json("ergm", write_groups(tmp_path / "rooms", groups), formula)
+    assert result["tables"]["coefficients"]["term"][1] == "N(offset)~edges"
+    assert result["tables"]["coefficients"]["estimate"] == pytest.approx([*exact.estimates, 1], rel=1e-6)
+    assert result["values"]["loglik"] == pytest.approx(exact.loglik)
+
+
 def test_the_fit_is_that_of_enumeration(fit):
     assert_close(fit, maximise(trials(plain)))
     assert (fit["values"]["group_count"], fit["values"]["nodes"], fit["values"]["dyads"]) == (6, 21, 33)
@@ -240,7 +263,11 @@ def test_fits_are_tested_and_reported(module_tiewise, rooms, fit):
         ("sociality(nodes=TRUE)", "one size"),
         ("N(~edges, ~age)", "differs between nodes"),
         ("N(~edges, ~n^2)", "inside I()"),
-        ("N(~edges, offset=~-log(n))", "--offset-coef"),
+        ("N(~edges, offset=~log(n - 1))", "must be a finite number"),
+        ("N(~edges, ~n:offset(n))", "part of a product"),
+        ("N(~edges, ~1, TRUE, 2)", "no weights"),
+        ("N(~Offset(~edges, -1), ~log(n))", "has its coefficients fixed"),
+        ("N(~gwesp, offset=1)", "needs fixed=TRUE"),
         ("N(~edges, subset=~n > 9)", "none of the networks"),
         ("nodefactor('team', levels='z')", "'z'"),
         ("Form(~edges)", "tiewise tergm"),

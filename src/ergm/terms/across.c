@@ -6,6 +6,7 @@
 #include "data/joint.h"
 #include "data/ties.h"
 #include "ergm/terms/derived.h"
+#include "ergm/terms/operator.h"
 #include "ergm/terms/predictors.h"
 
 enum { EACH_NETWORK, CROSS, FORM, PERSIST, DISS, CHANGE };
@@ -273,6 +274,7 @@ static tw_status derive(tw_build *build, tw_derivation **out)
 static tw_status check_call(tw_build *build, const char **label)
 {
     const tw_joint_part *part = build->view->part;
+    double weight = 1;
     if (build->type->variant != EACH_NETWORK && (part == NULL || !part->joint->over_time)) {
         return tw_refuse(build, NULL, "It is for the transitions between waves, which `tiewise tergm` fits.");
     }
@@ -282,8 +284,12 @@ static tw_status check_call(tw_build *build, const char **label)
     if (build->view->network != part->view.network || build->frame.directed != part->view.frame.directed) {
         return tw_refuse(build, NULL, "Put it around the operator that it is now inside.");
     }
-    if (tw_arg_given(build, "offset") != NULL) {
-        return tw_refuse(build, "offset", TW_OFFSET_ADVICE);
+    TW_CHECK(tw_arg_number(build, "weights", -INFINITY, INFINITY, &weight));
+    if (weight != 1 || tw_arg_given(build, "contrasts") != NULL) {
+        return tw_refuse(
+            build, weight != 1 ? "weights" : "contrasts",
+            "Networks have no weights, and categories are compared with their first level. To pick "
+            "networks, use 'subset'; to pick that level, relevel().");
     }
     const tw_expr *given = tw_arg_given(build, "label");
     *label = given != NULL ? given->text : "";
@@ -292,12 +298,44 @@ static tw_status check_call(tw_build *build, const char **label)
                : tw_refuse(build, "label", "'label' must be a word in quotes.");
 }
 
+static tw_status sum_across(tw_build *build, const tw_predictors *predictors, const char *label,
+                            tw_derivation *derivation, const tw_term *own, tw_term *term)
+{
+    *term = *own;
+    TW_CHECK(derivation != NULL ? tw_derived_term(build->arena, derivation, own, term) : TW_OK);
+    TW_CHECK(narrow_bounds(build, own, term));
+    TW_CHECK(count_afresh(build, own, term));
+    TW_CHECK(weigh(build, predictors, 1, term));
+    TW_CHECK(add_halves(build, predictors, own, term));
+    return rename_term(build, predictors, label, own, term);
+}
+
+static tw_status check_term(tw_build *build, const tw_predictors *predictors, const tw_term *own)
+{
+    if (predictors->count == 1 && predictors->offset == NULL) {
+        return TW_OK;
+    }
+    if (own->curved) {
+        return tw_refuse(build, "lm",
+                         "%.200s needs fixed=TRUE to have more than one predictor, or an offset.",
+                         own->source);
+    }
+    return own->preset == NULL && !(own->offset && predictors->offset != NULL)
+               ? TW_OK
+               : tw_refuse(build, "lm",
+                           "%.200s has its coefficients fixed. Give it an operator of its own, with one "
+                           "predictor and no offset.",
+                           own->source);
+}
+
 static tw_status expand(tw_build *build, tw_terms *out)
 {
+    static const double ONE = 1;
     const char *label = NULL;
     const tw_predictors *predictors = NULL;
     tw_derivation *derivation = NULL;
     tw_terms inner = {0};
+    tw_terms offsets = {0};
     TW_CHECK(check_call(build, &label));
     TW_CHECK(tw_arg_predictors(build, &predictors));
     TW_CHECK(derive(build, &derivation));
@@ -306,20 +344,18 @@ static tw_status expand(tw_build *build, tw_terms *out)
                  ? TW_OK
                  : tw_refuse_size(build->scope, build->call));
     for (const tw_term *own = inner.items; own < inner.items + inner.count; own++) {
-        tw_term term = *own;
-        if (own->curved && predictors->count > 1) {
-            return tw_refuse(build, "lm", "%.200s needs fixed=TRUE to have more than one predictor.",
-                             own->source);
+        tw_term term;
+        TW_CHECK(check_term(build, predictors, own));
+        if (predictors->count > 0) {
+            TW_CHECK(sum_across(build, predictors, label, derivation, own, &term));
+            TW_CHECK(tw_terms_add(build->scope, build->call, &term, out));
         }
-        TW_CHECK(derivation != NULL ? tw_derived_term(build->arena, derivation, own, &term) : TW_OK);
-        TW_CHECK(narrow_bounds(build, own, &term));
-        TW_CHECK(count_afresh(build, own, &term));
-        TW_CHECK(weigh(build, predictors, 1, &term));
-        TW_CHECK(add_halves(build, predictors, own, &term));
-        TW_CHECK(rename_term(build, predictors, label, own, &term));
-        TW_CHECK(tw_terms_add(build->scope, build->call, &term, out));
+        if (predictors->offset != NULL) {
+            TW_CHECK(sum_across(build, predictors->offset, label, derivation, own, &term));
+            TW_CHECK(tw_terms_add(build->scope, build->call, &term, &offsets));
+        }
     }
-    return TW_OK;
+    return tw_add_offsets(build->scope, build->view, build->call, offsets, NULL, (tw_counts){&ONE, 1}, out);
 }
 
 static const tw_arg args[] = {
@@ -329,7 +365,11 @@ static const tw_arg args[] = {
      "that "
      "are the same throughout each network."},
     {"subset", "TRUE", "The networks to use: positions, or a condition after a ~."},
-    {"offset", "NULL", "Not supported: put offset() around an operator whose `lm` has that predictor alone."},
+    {"weights", "1", "Only the default is supported."},
+    {"contrasts", "NULL", "Only the default is supported."},
+    {"offset", "NULL",
+     "Added to each coefficient: a number, one for each network, or an expression after a ~. `offset()` in "
+     "`lm` does the same."},
     {"label", "NULL", "A word to add to the names."},
     {0},
 };

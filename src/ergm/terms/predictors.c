@@ -22,8 +22,10 @@ typedef struct {
     variable variables[MOST_VARIABLES];
     size_t variable_count;
     bool intercept;
+    int in_product;
     tw_predictors made; /* with its values by column */
     size_t capacity[2];
+    double *offset; /* by part; NULL if there is none */
 } reader;
 
 static tw_status look_up(tw_scope *scope, const char *name, tw_value *out)
@@ -35,13 +37,20 @@ static tw_status look_up(tw_scope *scope, const char *name, tw_value *out)
     return TW_OK;
 }
 
-static tw_status evaluate(const reader *self, const char *argument, const tw_expr *expr, tw_value *out)
+static tw_status evaluate(const reader *self, const tw_expr *expr, tw_value *out)
 {
     tw_build *build = self->build;
     tw_joint_part part = *build->view->part;
     tw_scope scope = {
         .arena = build->arena, .err = build->err, .lookup = look_up, .context = &part, .rows = self->parts};
-    TW_CHECK(tw_evaluate(&scope, expr, out));
+    return tw_evaluate(&scope, expr, out);
+}
+
+static tw_status evaluate_for_each(const reader *self, const char *argument, const tw_expr *expr,
+                                   tw_value *out)
+{
+    tw_build *build = self->build;
+    TW_CHECK(evaluate(self, expr, out));
     bool whole = out->kind == TW_VALUE_VECTOR && out->count == self->parts;
     for (size_t p = 0; whole && p < self->parts; p++) {
         whole = tw_value_is_text(out) ? out->cells.texts[p] != NULL : isfinite(out->cells.numbers[p]);
@@ -49,6 +58,23 @@ static tw_status evaluate(const reader *self, const char *argument, const tw_exp
     return whole ? TW_OK
                  : tw_refuse(build, argument, "'%s' must give a finite value for each of the %zu networks.",
                              argument, self->parts);
+}
+
+static tw_status add_offset(reader *self, const char *argument, const tw_expr *expr)
+{
+    tw_build *build = self->build;
+    tw_value value = {0};
+    TW_CHECK(evaluate(self, expr, &value));
+    TW_CHECK(self->offset == NULL ? TW_NEW(build->arena, self->offset, self->parts) : TW_OK);
+    bool valid = tw_value_is_numeric(&value) && (value.count == 1 || value.count == self->parts);
+    for (size_t p = 0; valid && p < self->parts; p++) {
+        self->offset[p] += value.cells.numbers[p % value.count];
+        valid = isfinite(self->offset[p]);
+    }
+    return valid ? TW_OK
+                 : tw_refuse(build, argument,
+                             "An offset must be a finite number, or one for each of the %zu networks.",
+                             self->parts);
 }
 
 static tw_status read_variable(reader *self, const tw_expr *expr, unsigned *out)
@@ -67,12 +93,9 @@ static tw_status read_variable(reader *self, const tw_expr *expr, unsigned *out)
     if (v == MOST_VARIABLES) {
         return tw_refuse(build, "lm", "'lm' can have at most %d variables.", MOST_VARIABLES);
     }
-    if (tw_expr_is(expr, TW_EXPR_CALL, "offset")) {
-        return tw_refuse(build, "lm", TW_OFFSET_ADVICE);
-    }
     tw_value value = {0};
     variable *added = &self->variables[self->variable_count++];
-    TW_CHECK(evaluate(self, "lm", expr, &value));
+    TW_CHECK(evaluate_for_each(self, "lm", expr, &value));
     *added = (variable){.name = name};
     if (!tw_value_is_text(&value) && !tw_value_is_logical(&value)) {
         added->numbers = value.cells.numbers;
@@ -111,7 +134,9 @@ static tw_status read_product(reader *self, const tw_expr *expr, effects *list)
 {
     effects sides[2] = {0};
     for (int s = 0; s < 2; s++) {
+        self->in_product++;
         TW_CHECK(read_effects(self, &expr->operands[s], &sides[s]));
+        self->in_product--;
         for (size_t e = 0; expr->text[0] == '*' && e < sides[s].count; e++) {
             TW_CHECK(add_effect(self, list, sides[s].items[e]));
         }
@@ -147,6 +172,10 @@ static tw_status read_effects(reader *self, const tw_expr *expr, effects *list)
                           "%s: 'lm' joins variables with +, : and *, and drops its intercept with 0 or -1. "
                           "Put arithmetic and comparisons inside I(), as in ~I(n > 20).",
                           self->build->call->text);
+    }
+    if (tw_expr_is(expr, TW_EXPR_CALL, "offset") && expr->count == 1) {
+        return self->in_product == 0 ? add_offset(self, "lm", expr->operands)
+                                     : tw_refuse(self->build, "lm", "An offset cannot be part of a product.");
     }
     unsigned effect = 0;
     TW_CHECK(read_variable(self, expr, &effect));
@@ -221,7 +250,9 @@ static tw_status read_columns(reader *self)
                                                                 : TW_OK);
         }
     }
-    return self->made.count > 0 ? TW_OK : tw_refuse(build, "lm", "'lm' has no term, not even an intercept.");
+    return self->made.count > 0 || self->offset != NULL
+               ? TW_OK
+               : tw_refuse(build, "lm", "'lm' has no term, not even an intercept.");
 }
 
 static tw_status read_subset(const reader *self, bool *chosen)
@@ -232,8 +263,9 @@ static tw_status read_subset(const reader *self, bool *chosen)
     size_t *places = NULL;
     size_t count = 0;
     TW_CHECK(tw_arg_expr(build, "subset", &given));
-    TW_CHECK(tw_expr_is(given, TW_EXPR_PREFIX, "~") ? evaluate(self, "subset", &given->operands[0], &index)
-                                                    : tw_arg_value(build, "subset", &index));
+    TW_CHECK(tw_expr_is(given, TW_EXPR_PREFIX, "~")
+                 ? evaluate_for_each(self, "subset", &given->operands[0], &index)
+                 : tw_arg_value(build, "subset", &index));
     TW_CHECK(tw_build_locate(build, "subset",
                              tw_value_pick(build->scope, &index, self->parts, "networks", &places, &count)));
     for (size_t k = 0; k < count; k++) {
@@ -242,19 +274,38 @@ static tw_status read_subset(const reader *self, bool *chosen)
     return count > 0 ? TW_OK : tw_refuse(build, "subset", "'subset' picks none of the networks.");
 }
 
+/* From values by column to values by part. */
+static tw_status keep_chosen(const reader *self, tw_predictors columns, const bool *chosen,
+                             tw_predictors *out)
+{
+    *out = columns;
+    TW_CHECK(TW_NEW(self->build->arena, out->values, out->count * self->parts));
+    for (size_t p = 0; p < self->parts; p++) {
+        for (size_t c = 0; chosen[p] && c < out->count; c++) {
+            out->values[p * out->count + c] = columns.values[c * self->parts + p];
+        }
+    }
+    return TW_OK;
+}
+
 static tw_status read_predictors(tw_build *build, tw_predictors *out)
 {
     reader self = {.build = build, .parts = build->view->part->joint->count, .intercept = true};
     bool *chosen = NULL;
     TW_CHECK(TW_NEW(build->arena, chosen, self.parts));
+    const tw_expr *offset = tw_arg_given(build, "offset");
+    TW_CHECK(offset != NULL ? add_offset(&self, "offset",
+                                         tw_expr_is(offset, TW_EXPR_PREFIX, "~") ? offset->operands : offset)
+                            : TW_OK);
     TW_CHECK(read_columns(&self));
     TW_CHECK(read_subset(&self, chosen));
-    *out = self.made;
-    TW_CHECK(TW_NEW(build->arena, out->values, out->count * self.parts));
-    for (size_t p = 0; p < self.parts; p++) {
-        for (size_t c = 0; chosen[p] && c < out->count; c++) {
-            out->values[p * out->count + c] = self.made.values[c * self.parts + p];
-        }
+    TW_CHECK(keep_chosen(&self, self.made, chosen, out));
+    if (self.offset != NULL) {
+        static const char *names[] = {"offset"};
+        tw_predictors *fixed = NULL;
+        TW_CHECK(TW_NEW(build->arena, fixed, 1));
+        TW_CHECK(keep_chosen(&self, (tw_predictors){1, names, self.offset, NULL}, chosen, fixed));
+        out->offset = fixed;
     }
     return TW_OK;
 }

@@ -5,16 +5,14 @@
 #include "ergm/terms/build.h"
 
 /* The columns of R's model.matrix, with treatment contrasts. The intercept is named 1. */
-typedef struct {
+typedef struct tw_predictors {
     size_t count;
     const char **names;
-    double *values; /* by part */
+    double *values;                     /* by part */
+    const struct tw_predictors *offset; /* one more column, whose coefficient is 1; may be NULL */
 } tw_predictors;
 
-#define TW_OFFSET_ADVICE                                                                                     \
-    "Fix the coefficient of a predictor as in offset(N(~edges, ~0 + log(n))), with --offset-coef -1."
-
-/* From the arguments `lm` and `subset`, outside which every value is 0. The view is a part. */
+/* From the arguments `lm`, `offset` and `subset`, outside which every value is 0. The view is a part. */
 tw_status tw_arg_predictors(tw_build *build, const tw_predictors **out);
 
 #endif
