@@ -148,6 +148,20 @@ def test_a_decay_and_its_map_written_out_give_one_fit(fits):
         )
 
 
+def test_curved_terms_in_a_sum_share_their_parameters(fits):
+    summed = coefficients(fits, MESA, f"{BASE} + Sum(list(3 ~ gwesp, -1 ~ gwesp), 'x')", "--method", "mple")
+    own = saved(fits, "mple.json")
+    assert summed["term"][2:] == ["Sum~x1", "Sum~x2"]
+    for column in ("estimate", "std_error"):
+        assert np.multiply(summed[column], [1, 1, 2, 1]) == pytest.approx(own[column], rel=1e-4)
+
+
+def test_operators_take_the_counts_behind_a_curved_term(tiewise):
+    formula = "Sum(list(~gwesp(cutoff=3), 2 ~ gwdsp(cutoff=3)), 'x') + Log(~gwesp(cutoff=3), -9)"
+    found = tiewise.json("stats", "flomarriage", formula)["tables"]["statistics"]
+    assert found["value"] == pytest.approx([85, 9, 0, math.log(7), 0, -9])  # from ergm 4.12.0
+
+
 def test_a_saved_fit_is_the_model_with_that_decay(fits):
     *weights, decay = saved(fits, "mple.json")["estimate"]
     fixed = coefficients(
@@ -167,6 +181,12 @@ def test_a_saved_fit_is_the_model_with_that_decay(fits):
         ("gwesp", "0.5,0.7", "gwesp(0.7, fixed=TRUE)", "0.5"),
         ("gwesp", "0,0.7", "triangle", "0"),
         ("altkstar", "0.2,3", "altkstar(3, fixed=TRUE)", "0.2"),
+        (
+            "Sum(list(~gwesp, -2 ~ F(~gwdegree, ~edges)), 'both')",
+            "0.5,0.7",
+            "gwesp(0.7, fixed=TRUE) + gwdegree(0.7, fixed=TRUE)",
+            "0.5,-1",
+        ),
         ("Curve(~degree(1:3), c('a', 'b'), 'rep')", "0.5,1", "degree(1:3)", "0.5,1,0.5"),
         ("Curve(~degree(1:2), 'a', function(x, n, z) exp(x * z), cov=c(0, 2))", "0", "degree(1:2)", "1,1"),
         ("Curve(~degree(1:2), 'a', c(2, 3)) + triangle", "1", "degree(1:2) + triangle", "2,3,1"),
@@ -265,6 +285,12 @@ def test_a_decay_without_an_estimate_is_never_converged(tiewise, tmp_path, data,
         (["edges + gwdegree(attr='Sex')"], "fixed=TRUE"),
         (["edges + offset(gwesp)", "--offset-coef", "1,-1"], "cannot be -1"),
         (["edges + offset(gwesp)", "--offset-coef", "1"], "the formula has 2"),
+        (["Log(~gwesp)"], "is curved"),
+        (["Prod(list(~gwesp, ~gwdsp), 'x')"], "is curved"),
+        (["Sum(~edges + gwesp, 'x')"], "must be one curved term"),
+        (["Sum(1:2 ~ gwesp, 'x')"], "must be one curved term"),
+        (["Sum(list(~gwesp, ~degree(1:2)), 'x')"], "has no decay"),
+        (["Sum(list(~gwesp, ~altkstar), 'x')"], "one has a decay and one a lambda"),
         (["Curve(~degree(1:3), 'a', 'wrap')"], "'map' must be"),
         (["Curve(~degree(1:3), c('a', 'a'), 'rep')"], "different names"),
         (["Curve(~degree(1:3), 'a', function(x, n) c(x, x))"], "3 finite numbers"),

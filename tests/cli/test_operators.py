@@ -105,7 +105,6 @@ def test_names_and_values(tiewise, formula, expected):
         ("Sum(list(~edges, ~edges + mutual), 'x')", "must give as many"),
         ("Sum(1:3 ~ edges + mutual, 'x')", "has 2 statistics"),
         ("Sum(~offset(edges) + mutual, 'x')", "around the whole"),
-        ("Log(~gwesp)", "is curved"),
         ("Log(~nodecov(~-age))", "which is negative"),
         ("Exp(~nodecov('age'))", "too large"),
         ("Prod(-1 ~ isolates, 'x')", "divides by 0"),

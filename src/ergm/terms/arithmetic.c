@@ -1,5 +1,6 @@
 /* Operators that compute new statistics from those of other terms. */
 #include "ergm/terms/derived.h"
+#include "ergm/terms/geometric.h"
 #include "ergm/terms/operator.h"
 
 enum { SUM, PRODUCT, LOGARITHM, EXPONENTIAL };
@@ -22,6 +23,15 @@ static tw_status check_observed(tw_build *build, const tw_model *submodel)
         }
     }
     return TW_OK;
+}
+
+/* ergm weights that function of each count behind the term, which is no function of the term itself. */
+static tw_status refuse_curved(tw_build *build, const tw_term *term)
+{
+    return term->curve != NULL
+               ? tw_refuse(build, NULL, "%.200s is curved. In here it needs a decay and fixed=TRUE.",
+                           term->source)
+               : TW_OK;
 }
 
 /* Log and Exp */
@@ -52,7 +62,7 @@ static tw_status transform(tw_build *build, const double *at_zero, tw_term *term
     const tw_term inner = *term;
     tw_model *submodel = NULL;
     each *self = NULL;
-    TW_CHECK(tw_refuse_curved(build, term));
+    TW_CHECK(refuse_curved(build, term));
     TW_CHECK(tw_model_of_term(build->arena, build->view, term, &submodel));
     TW_CHECK(check_observed(build, submodel));
     TW_CHECK(TW_NEW(build->arena, self, 1));
@@ -285,6 +295,26 @@ static tw_status setup_product(tw_build *build, const tw_model *submodel, const 
     return TW_OK;
 }
 
+static tw_status setup_sum(tw_build *build, const tw_model *submodel, const combination *self)
+{
+    TW_CHECK(tw_linear_term(build->arena, submodel, self->weights, self->count, build->term));
+    if (!build->term->curved || !build->scope->parametric) {
+        return TW_OK;
+    }
+    /* Each term's statistic and its derivative must be scaled alike, and go to the rows of their own kind. */
+    bool scaled = self->rows == 2 && self->terms.count == self->formulas && self->count % 2 == 0;
+    for (size_t k = 0; scaled && k < self->count; k += 2) {
+        const tw_weight *pair = self->weights + k;
+        scaled = pair[0].from % 2 == 0 && pair[1].from == pair[0].from + 1 && pair[0].to == 0 &&
+                 pair[1].to == 1 && pair[0].weight == pair[1].weight;
+    }
+    return scaled ? tw_share_decay(build, submodel)
+                  : tw_refuse(
+                        build, "formulas",
+                        "To estimate a decay in here, each formula must be one curved term, with at most one "
+                        "number before its ~. Move other terms outside, or give fixed=TRUE.");
+}
+
 static tw_status setup_combination(tw_build *build)
 {
     combination *self = NULL;
@@ -292,8 +322,9 @@ static tw_status setup_combination(tw_build *build)
     TW_CHECK(TW_NEW(build->arena, self, 1));
     TW_CHECK(add_formulas(build, tw_arg_given(build, "formulas"), self));
     for (size_t t = 0; t < self->terms.count; t++) {
-        TW_CHECK(tw_refuse_curved(build, &self->terms.items[t]));
         const tw_term *part = &self->terms.items[t];
+        TW_CHECK(build->type->variant == PRODUCT ? refuse_curved(build, part) : TW_OK);
+        build->term->curved |= part->curved;
         if (part->preset != NULL || part->offset != self->terms.items[0].offset ||
             (part->offset && self->formulas > 1)) {
             return tw_refuse(build, NULL, "Put the offset around the whole of this term.");
@@ -303,9 +334,8 @@ static tw_status setup_combination(tw_build *build)
     TW_CHECK(tw_model_of_terms(build->arena, build->view, self->terms, &submodel));
     TW_CHECK(add_labelled(build, self));
     TW_CHECK(describe(build, self, submodel));
-    return build->type->variant == PRODUCT
-               ? setup_product(build, submodel, self)
-               : tw_linear_term(build->arena, submodel, self->weights, self->count, build->term);
+    return build->type->variant == PRODUCT ? setup_product(build, submodel, self)
+                                           : setup_sum(build, submodel, self);
 }
 
 #define LABEL                                                                                                \
@@ -345,7 +375,7 @@ static const tw_arg exponential_args[] = {
 static const tw_term_type types[] = {
     {
         "Sum",
-        .doc = "Weighted sums of statistics.",
+        .doc = "Weighted sums of statistics. Curved terms in it share their weight and their decay.",
         .args = sum_args,
         .networks = TW_ANY_NETWORK,
         .setup = setup_combination,

@@ -197,7 +197,7 @@ tw_status tw_build_terms(tw_scope *scope, const tw_view *view, const tw_expr *ca
         return TW_OK;
     }
     term.trend = term.curved ? TW_NO_TREND : type->trend;
-    TW_CHECK(term.curved && scope->parametric ? tw_free_decay(&build) : TW_OK);
+    TW_CHECK(term.curved && scope->parametric && term.curve == NULL ? tw_free_decay(&build) : TW_OK);
     for (size_t s = 0; s < term.count; s++) {
         /* A count that cannot arise, such as triangles in a group of two, is at its lowest only, as in ergm.
          */

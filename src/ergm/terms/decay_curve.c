@@ -119,3 +119,41 @@ tw_status tw_free_decay(tw_build *build)
     TW_CHECK(place(&self->curve, build->arena, self->start, (const double[]){0, 0}, build->err));
     return build->out_of_memory ? TW_NO_MEMORY : TW_OK;
 }
+
+typedef struct {
+    tw_curve curve;
+    const tw_model *parts;
+} shared_curve;
+
+static tw_status place_parts(tw_curve *curve, tw_arena *arena, const double *parameters,
+                             const double *coefficients, tw_error *err)
+{
+    const tw_model *parts = ((shared_curve *)curve)->parts;
+    for (const tw_term *part = parts->terms; part < parts->terms + parts->term_count; part++) {
+        TW_CHECK(part->curve->place(part->curve, arena, parameters, coefficients, err));
+    }
+    return TW_OK;
+}
+
+tw_status tw_share_decay(tw_build *build, const tw_model *parts)
+{
+    const tw_curve *first = parts->terms[0].curve;
+    for (const tw_term *part = parts->terms; part < parts->terms + parts->term_count; part++) {
+        if (part->curve == NULL || part->curve->before == NULL) {
+            return tw_refuse(build, NULL,
+                             "%.200s has no decay to estimate, so it cannot be added to a term that has.",
+                             part->source);
+        }
+        if (part->curve->lowest[1] != first->lowest[1]) {
+            return tw_refuse(build, NULL,
+                             "%.200s and %.200s cannot share a parameter: one has a decay and one a lambda.",
+                             parts->terms[0].source, part->source);
+        }
+    }
+    shared_curve *self = NULL;
+    TW_CHECK(TW_NEW(build->arena, self, 1));
+    *self = (shared_curve){*first, parts};
+    self->curve.place = place_parts;
+    build->term->curve = &self->curve;
+    return TW_OK;
+}

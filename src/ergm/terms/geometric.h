@@ -26,6 +26,8 @@ tw_status tw_arg_lambda(tw_build *build, tw_decay *out);
 
 /* Gives such a term its decay as a parameter: ergm/curve.h. */
 tw_status tw_free_decay(tw_build *build);
+/* Gives a sum of such terms the parameters of the first, with which they all move. */
+tw_status tw_share_decay(tw_build *build, const tw_model *parts);
 
 /* The ratio of each step in the weights to the one before: 1 - exp(-decay). */
 double tw_decay_ratio(double decay);

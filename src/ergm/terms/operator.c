@@ -91,15 +91,6 @@ tw_status tw_arg_labels(tw_build *build, const tw_value *names, tw_value *labels
     return TW_OK;
 }
 
-tw_status tw_refuse_curved(tw_build *build, const tw_term *term)
-{
-    return term->curved ? tw_refuse(build, NULL,
-                                    "%.200s is curved. In here it needs a decay and fixed=TRUE. To tie the "
-                                    "parameters of curved terms together, use Curve().",
-                                    term->source)
-                        : TW_OK;
-}
-
 typedef struct {
     const tw_model *submodel;
     const tw_weight *weights;

@@ -24,9 +24,6 @@ tw_status tw_add_unchanged(tw_build *build, tw_terms terms, tw_terms *out);
  * from those. */
 tw_status tw_arg_labels(tw_build *build, const tw_value *names, tw_value *labels, bool *mapped);
 
-/* For an operator that mixes statistics, which then have no coefficients of their own. */
-tw_status tw_refuse_curved(tw_build *build, const tw_term *term);
-
 typedef struct {
     size_t from, to; /* a statistic of the submodel, and one of the term */
     double weight;
