@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "ergm/terms/derived.h"
 
 bool tw_is_decay(const tw_model *model, size_t k)
 {
@@ -72,14 +73,8 @@ tw_status tw_curve_measure(const tw_term *term, const tw_net *net, double *out)
     tw_ties ties = {0};
     tw_term summed = *term;
     summed.measure = NULL;
-    summed.first = 0;
-    const tw_model alone = {.view.frame = net->frame,
-                            .terms = &summed,
-                            .term_count = 1,
-                            .count = term->count,
-                            .shapes = term->shapes};
     TW_TRY(tw_net_list_ties(&scratch, net, &ties));
-    TW_TRY(tw_model_statistics(&alone, ties, NULL, out));
+    TW_TRY(tw_term_statistics(&summed, net->frame, ties, out));
 done:
     tw_arena_free(&scratch);
     return status;

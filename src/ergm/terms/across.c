@@ -184,18 +184,13 @@ static tw_status recount(const tw_term *term, const tw_net *net, double *out)
     const recounted_term *self = term->self;
     tw_status status = TW_OK;
     tw_arena scratch = {0};
-    tw_term inner = self->inner;
-    tw_model *model = NULL;
     tw_ties later = {0};
     tw_ties seen = {0};
-    inner.first = 0;
-    TW_TRY(tw_model_of_terms(&scratch, &(tw_view){.frame = net->frame}, (tw_terms){&inner, 1, 1, inner.count},
-                             &model));
     TW_TRY(tw_net_list_ties(&scratch, net, &later));
     TW_TRY(tw_ties_unite(&scratch, later, self->previous, &seen));
     tw_ties_keep(&later, self->previous);
     tw_ties_remove(&seen, self->unites ? (tw_ties){0} : later);
-    TW_TRY(tw_model_statistics(model, seen, NULL, out));
+    TW_TRY(tw_term_statistics(&self->inner, net->frame, seen, out));
 done:
     tw_arena_free(&scratch);
     return status;
@@ -226,10 +221,8 @@ static tw_status narrow_bounds(tw_build *build, const tw_term *inner, tw_term *t
         return TW_OK;
     }
     double **bound = (variant == FORM) == (inner->trend == TW_RISES) ? &term->lowest : &term->highest;
-    tw_model *alone = NULL;
     TW_CHECK(TW_NEW(build->arena, *bound, term->count));
-    TW_CHECK(tw_model_of_term(build->arena, build->view, inner, &alone));
-    return tw_model_statistics(alone, build->view->part->previous, NULL, *bound);
+    return tw_term_statistics(inner, build->frame, build->view->part->previous, *bound);
 }
 
 static tw_status rename_term(tw_build *build, const tw_predictors *predictors, const char *label,

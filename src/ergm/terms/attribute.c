@@ -408,10 +408,10 @@ tw_status tw_attribute_quantity(tw_build *build, const tw_attribute *attribute, 
     return tw_add_key(build, values, true);
 }
 
-tw_status tw_arg_quantity(tw_build *build, const char **name, const double **out)
+tw_status tw_arg_quantity(tw_build *build, tw_mode mode, const char **name, const double **out)
 {
     tw_attribute attribute = {0};
-    TW_CHECK(tw_arg_attribute(build, "attr", TW_ALL_NODES, &attribute));
+    TW_CHECK(tw_arg_attribute(build, "attr", mode, &attribute));
     if (attribute.count != 1) {
         return tw_refuse(build, "attr", "Give one attribute, not %zu.", attribute.count);
     }

@@ -32,7 +32,7 @@ tw_status tw_evaluate_on_nodes(tw_build *build, const tw_expr *expr, tw_mode mod
 tw_status tw_attribute_quantity(tw_build *build, const tw_attribute *attribute, size_t column,
                                 const double **out);
 /* The same from the argument `attr`, which must give one column. */
-tw_status tw_arg_quantity(tw_build *build, const char **name, const double **out);
+tw_status tw_arg_quantity(tw_build *build, tw_mode mode, const char **name, const double **out);
 
 /* Places among the levels, in the order of the statistics. */
 typedef struct {

@@ -190,6 +190,19 @@ static tw_status derived_measure(const tw_term *term, const tw_net *net, double 
     return held != NULL ? self->inner.measure(&self->inner, held->follower.derived, out) : TW_NO_MEMORY;
 }
 
+tw_status tw_term_statistics(const tw_term *term, tw_frame frame, tw_ties ties, double *out)
+{
+    tw_term own = *term;
+    own.first = 0;
+    const tw_model alone = {.view.frame = frame,
+                            .terms = &own,
+                            .term_count = 1,
+                            .count = own.count,
+                            .reach = own.reach,
+                            .shapes = own.shapes};
+    return tw_model_statistics(&alone, ties, NULL, out);
+}
+
 tw_status tw_derived_term(tw_arena *arena, tw_derivation *derivation, const tw_term *inner, tw_term *out)
 {
     const tw_recipe *recipe = &derivation->recipe;
@@ -211,14 +224,8 @@ tw_status tw_derived_term(tw_arena *arena, tw_derivation *derivation, const tw_t
     term.key_count = 0;
     term.degree_sum = NULL;
     if (recipe->base.count > 0) {
-        const tw_model alone = {.view.frame = recipe->frame,
-                                .terms = &self->inner,
-                                .term_count = 1,
-                                .count = inner->count,
-                                .reach = inner->reach,
-                                .shapes = inner->shapes};
         TW_CHECK(TW_NEW(arena, term.empty, term.count));
-        TW_CHECK(tw_model_statistics(&alone, recipe->base, NULL, term.empty));
+        TW_CHECK(tw_term_statistics(inner, recipe->frame, recipe->base, term.empty));
     }
     *out = term;
     return TW_OK;

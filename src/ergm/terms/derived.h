@@ -37,6 +37,9 @@ tw_status tw_derivation_new(tw_arena *arena, tw_recipe recipe, tw_derivation **o
  */
 tw_status tw_derived_term(tw_arena *arena, tw_derivation *derivation, const tw_term *inner, tw_term *out);
 
+/* Those of a term on its own, on a network with those ties. */
+tw_status tw_term_statistics(const tw_term *term, tw_frame frame, tw_ties ties, double *out);
+
 /* Widens what a term declares that it reads, by all that those parts read. It can take no more tw_add_key. */
 tw_status tw_term_inherit(tw_arena *arena, const tw_term *parts, size_t count, tw_term *term);
 

@@ -108,7 +108,7 @@ static tw_status read_difference(tw_build *build, difference *self, const char *
                                  const char **in_name, const char **in_meaning)
 {
     build->term->reach = TW_READS_NO_TIES;
-    TW_CHECK(tw_arg_quantity(build, attribute, &self->values));
+    TW_CHECK(tw_arg_quantity(build, TW_ALL_NODES, attribute, &self->values));
     TW_CHECK(tw_arg_number(build, "pow", 0, INFINITY, &self->power));
     *in_name = self->power == 1 ? "" : tw_words(build, "%s", tw_expr_number_name(self->power).text);
     *in_meaning = self->power == 1                  ? ""
@@ -183,7 +183,7 @@ static tw_status setup_smalldiff(tw_build *build)
     nearness self = {0};
     const char *attribute = NULL;
     build->term->reach = TW_READS_NO_TIES;
-    TW_CHECK(tw_arg_quantity(build, &attribute, &self.values));
+    TW_CHECK(tw_arg_quantity(build, TW_ALL_NODES, &attribute, &self.values));
     TW_CHECK(tw_arg_number(build, "cutoff", 0, INFINITY, &self.cutoff));
     const tw_digits cutoff = tw_expr_number_name(self.cutoff);
     TW_CHECK(tw_add_statistic(
@@ -221,7 +221,7 @@ static tw_status setup_absdiffcat(tw_build *build)
     tw_cell_table table = {0};
     int *slot_after = NULL;
     build->term->reach = TW_READS_NO_TIES;
-    TW_CHECK(tw_arg_quantity(build, &attribute, &quantities));
+    TW_CHECK(tw_arg_quantity(build, TW_ALL_NODES, &attribute, &quantities));
     build->term->keys[0].ordered = false;
     const tw_column column = {.type = TW_REAL, .numbers = (double *)quantities};
     const size_t *sizes = NULL;

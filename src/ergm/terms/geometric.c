@@ -1,5 +1,6 @@
 #include "ergm/terms/geometric.h"
 
+#include "ergm/terms/derived.h"
 #include "ergm/terms/sharing.h"
 
 #include <float.h>
@@ -92,9 +93,7 @@ tw_status tw_check_cutoff(tw_build *build, tw_term beyond, size_t cutoff, const 
     double found = 0;
     beyond.count = 1;
     beyond.empty = &none;
-    const tw_model model = {
-        .view = *build->view, .terms = &beyond, .term_count = 1, .count = 1, .shapes = beyond.shapes};
-    TW_CHECK(tw_model_statistics(&model, build->view->ties, NULL, &found));
+    TW_CHECK(tw_term_statistics(&beyond, build->frame, build->view->ties, &found));
     return found == 0 ? TW_OK
                       : tw_refuse(build, "cutoff",
                                   "The number of %s reaches more than the cutoff, %zu. Raise 'cutoff', or "

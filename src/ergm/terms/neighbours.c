@@ -132,13 +132,9 @@ static tw_mode neighbours_mode(const tw_build *build)
 static tw_status setup_range(tw_build *build)
 {
     variety self = {.ends = build->type->ends};
-    tw_attribute attribute = {0};
-    TW_CHECK(tw_arg_attribute(build, "attr", neighbours_mode(build), &attribute));
-    if (attribute.count != 1) {
-        return tw_refuse(build, "attr", "Give one attribute, not %zu.", attribute.count);
-    }
-    TW_CHECK(tw_attribute_quantity(build, &attribute, 0, &self.values));
-    return finish(build, &self, attribute.name, widest);
+    const char *name = NULL;
+    TW_CHECK(tw_arg_quantity(build, neighbours_mode(build), &name, &self.values));
+    return finish(build, &self, name, widest);
 }
 
 static tw_status setup_distinct(tw_build *build)

@@ -23,7 +23,8 @@ tw_status tw_arg_terms(tw_build *build, const char *argument, const tw_view *vie
     return tw_terms_read(build->scope, view, formula, out);
 }
 
-const char *tw_operator_source(tw_build *build, const char *terms)
+/* The operator as it was typed, but around other terms. */
+static const char *source_around(tw_build *build, const char *terms)
 {
     const tw_expr *call = build->call;
     const char *source = tw_words(build, "%s(", call->text);
@@ -49,8 +50,8 @@ tw_status tw_operator_reword(tw_build *build, const char *prefix, const char *be
     }
     term->names = words;
     term->meanings = words + term->count;
-    term->source = tw_operator_source(build, term->source);
-    term->steadier = term->steadier != NULL ? tw_operator_source(build, term->steadier) : NULL;
+    term->source = source_around(build, term->source);
+    term->steadier = term->steadier != NULL ? source_around(build, term->steadier) : NULL;
     return TW_OK;
 }
 

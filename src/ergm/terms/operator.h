@@ -10,9 +10,6 @@ const tw_expr *tw_expr_bare(const tw_expr *expr);
 /* The terms of the one-sided formula in an argument, on that view. */
 tw_status tw_arg_terms(tw_build *build, const char *argument, const tw_view *view, tw_terms *out);
 
-/* The operator as it was typed, but around other terms. */
-const char *tw_operator_source(tw_build *build, const char *terms);
-
 /* Gives one of the operator's terms its own words: `prefix`~ before each name, and each meaning between two
  * phrases. Its `source` and `steadier` are put inside the operator. */
 tw_status tw_operator_reword(tw_build *build, const char *prefix, const char *before, const char *after,

@@ -1,5 +1,6 @@
 /* Terms that read a covariate of pairs. */
 #include "ergm/terms/covariate.h"
+#include "ergm/terms/derived.h"
 #include "ergm/terms/matching.h"
 
 static const char *ties_meaning(tw_build *build, const tw_covariate *covariate, const char *counted)
@@ -139,7 +140,6 @@ static tw_status setup_local_triangles(tw_build *build)
     tw_covariate near = {0};
     const char *name = NULL;
     tw_ties dyads = {0};
-    tw_model *alone = NULL;
     TW_CHECK(read_named(build, true, &near, &name));
     TW_CHECK(tw_covariate_dyads(build, &near, &dyads));
     for (size_t d = 0; d < dyads.count; d++) {
@@ -153,8 +153,7 @@ static tw_status setup_local_triangles(tw_build *build)
         build, (tw_statistic){name, tw_words(build, "triangles whose pairs are all in %s", near.name),
                               .highest = INFINITY}));
     TW_CHECK(tw_set_change(build, local_change, &near, sizeof near));
-    TW_CHECK(tw_model_of_term(build->arena, build->view, term, &alone));
-    return dyads.count <= MOST_COUNTED ? tw_model_statistics(alone, dyads, NULL, term->highest) : TW_OK;
+    return dyads.count <= MOST_COUNTED ? tw_term_statistics(term, build->frame, dyads, term->highest) : TW_OK;
 }
 
 typedef struct {
