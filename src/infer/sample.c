@@ -5,8 +5,9 @@
 #include "infer/passage.h"
 
 enum {
-    PILOT_DRAWS = 32 * TW_CHAINS,
-    PILOT_ESS = 8 * TW_CHAINS,
+    PILOT_DRAWS = 32, /* these two for each chain */
+    PILOT_ESS = 8,
+    SMALL_BULK = 2048, /* up to this, a trial of all the chains takes some hundredths of a second */
     /* Statistics that are not in the model must be renewed too. And the number of ties swings: two or
      * three sweeps apart, it still correlates by 0.2 or 0.3, either way. */
     FEWEST_SWEEPS_APART = 4,
@@ -42,12 +43,12 @@ static tw_status run_chain(const extension *job, int chain, double *latest)
     const tw_draws *draws = &sample->draws;
     tw_simulator *simulator = sample->simulator;
     tw_runner runner = {.simulator = simulator, .chain = chain, .run = sample->run};
-    const size_t skipped = ((size_t)chain + TW_CHAINS - job->first % TW_CHAINS) % TW_CHAINS;
+    const size_t skipped = ((size_t)chain + draws->chains - job->first % draws->chains) % draws->chains;
     if (job->coefficients != NULL && job->first + skipped < draws->draws) {
         TW_CHECK(tw_runner_pass(&runner, &(tw_passage){settle, .coefficients = job->coefficients,
                                                        .steps = job->burn_in, .statistics = latest}));
     }
-    for (size_t d = job->first + skipped; d < draws->draws; d += TW_CHAINS) {
+    for (size_t d = job->first + skipped; d < draws->draws; d += draws->chains) {
         double *controls =
             sample->with_controls ? sample->controls + d * TW_CONTROLS_EACH * draws->count : NULL;
         TW_CHECK(tw_runner_pass(&runner, &(tw_passage){draw, .steps = draws->spacing, .statistics = latest,
@@ -84,7 +85,7 @@ tw_status tw_sample_extend(tw_sample *sample, const double *coefficients, int64_
     tw_draws *all = &sample->draws;
     extension job = {.sample = sample, .coefficients = coefficients, .burn_in = burn_in, .first = all->draws};
     all->count = sample->simulator->count;
-    all->chains = TW_CHAINS;
+    all->chains = all->chains > 0 ? all->chains : TW_CHAINS;
     TW_CHECK(TW_NEW(sample->arena, job.latest, TW_CHAINS * row_length(sample)));
     TW_CHECK(TW_RESERVE(sample->arena, all->values, sample->capacity, (all->draws + draws) * all->count + 1));
     all->draws += draws;
@@ -92,8 +93,8 @@ tw_status tw_sample_extend(tw_sample *sample, const double *coefficients, int64_
         TW_CHECK(TW_RESERVE(sample->arena, sample->controls, sample->control_capacity,
                             all->draws * TW_CONTROLS_EACH * all->count));
     }
-    TW_CHECK(tw_parallel(sample->run, TW_CHAINS, chain_task, &job));
-    for (size_t chain = 0; chain < TW_CHAINS; chain++) {
+    TW_CHECK(tw_parallel(sample->run, all->chains, chain_task, &job));
+    for (size_t chain = 0; chain < all->chains; chain++) {
         if (job.stopped[chain]) {
             sample->runaway =
                 tw_run_out_of_time(sample->run) ? NULL : job.latest + chain * row_length(sample);
@@ -113,10 +114,16 @@ static int64_t larger(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
-static int64_t largest_sweep(const tw_simulator *simulator)
+/* Those that will make a draw, and at least two, which can be seen to disagree. */
+static int chains_to_try(const tw_simulator *simulator, size_t draws)
+{
+    return simulator->bulk <= SMALL_BULK || draws >= TW_CHAINS ? TW_CHAINS : (int)larger((int64_t)draws, 2);
+}
+
+static int64_t largest_sweep(const tw_simulator *simulator, int chains)
 {
     int64_t sweep = 0;
-    for (int chain = 0; chain < TW_CHAINS; chain++) {
+    for (int chain = 0; chain < chains; chain++) {
         sweep = larger(sweep, simulator->type->sweep(simulator, chain));
     }
     return sweep;
@@ -127,7 +134,8 @@ static tw_status run_pilot(tw_sample *pilot, const double *coefficients, double 
 {
     tw_mixing *mixing = NULL;
     TW_CHECK(TW_NEW(pilot->arena, mixing, pilot->simulator->count));
-    TW_CHECK(tw_sample_extend(pilot, coefficients, 8 * pilot->draws.spacing, PILOT_DRAWS));
+    TW_CHECK(
+        tw_sample_extend(pilot, coefficients, 8 * pilot->draws.spacing, PILOT_DRAWS * pilot->draws.chains));
     TW_CHECK(tw_draws_mixing(&pilot->draws, mixing));
     *steps = 0;
     for (size_t k = 0; k < pilot->draws.count; k++) {
@@ -141,19 +149,22 @@ static tw_status run_pilot(tw_sample *pilot, const double *coefficients, double 
 }
 
 /* Lengthens a trial run until it holds enough effective draws to be believed. That also burns in. */
-static tw_status measure_spacing(tw_simulator *simulator, const double *coefficients, tw_run *run,
+static tw_status measure_spacing(tw_simulator *simulator, const double *coefficients, int chains, tw_run *run,
                                  int64_t *spacing, tw_error *err)
 {
     tw_run_stage(run, "Burning in", 0);
     for (int64_t trial = simulator->sweep;;) {
         tw_arena scratch = {0};
-        tw_sample pilot = {.simulator = simulator, .run = run, .arena = &scratch, .draws.spacing = trial};
+        tw_sample pilot = {.simulator = simulator,
+                           .run = run,
+                           .arena = &scratch,
+                           .draws = {.chains = (size_t)chains, .spacing = trial}};
         double steps = 0;
         size_t slowest = 0;
         const tw_status status = run_pilot(&pilot, coefficients, &steps, &slowest);
         tw_arena_free(&scratch);
         TW_CHECK(status);
-        const int64_t sweep = largest_sweep(simulator);
+        const int64_t sweep = largest_sweep(simulator, chains);
         if (steps * PILOT_ESS <= (double)trial * PILOT_DRAWS && 2 * trial >= sweep) {
             *spacing = (int64_t)ceil(steps);
             return TW_OK;
@@ -169,7 +180,7 @@ static tw_status measure_spacing(tw_simulator *simulator, const double *coeffici
         }
         /* Chains that are stuck apart give one effective draw each, so a short trial shows them past the
          * limit. */
-        const double telling = 2 * limit * TW_CHAINS / PILOT_DRAWS;
+        const double telling = 2 * limit / PILOT_DRAWS;
         trial = (int64_t)fmax(fmax(2 * (double)trial, fmin(steps / 2, telling)), (double)sweep);
     }
 }
@@ -180,8 +191,9 @@ tw_status tw_draw_independent(tw_arena *arena, tw_simulator *simulator, const tw
     int64_t spacing = simulator->exact ? 1 : request->spacing;
     int64_t sweep = simulator->sweep;
     if (spacing == 0 && (request->shard.count == 0 || request->shard.index > 0)) {
-        TW_CHECK(measure_spacing(simulator, request->coefficients, run, &spacing, err));
-        sweep = largest_sweep(simulator);
+        const int chains = chains_to_try(simulator, request->draws);
+        TW_CHECK(measure_spacing(simulator, request->coefficients, chains, run, &spacing, err));
+        sweep = largest_sweep(simulator, chains);
     }
     const int64_t to_first = larger(BURN_IN_SPACINGS * spacing, FEWEST_SWEEPS_TO_FIRST * sweep);
     spacing = larger(spacing, FEWEST_SWEEPS_APART * sweep);

@@ -4,7 +4,8 @@
 
 #include "infer/draws.h"
 
-/* Draws that can be added to. Start with the simulator, run, arena and draws.spacing. */
+/* Draws that can be added to. Start with the simulator, run, arena and draws.spacing, and draws.chains to use
+ * only the first ones. */
 typedef struct {
     tw_simulator *simulator;
     tw_run *run;

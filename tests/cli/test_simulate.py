@@ -37,6 +37,16 @@ def test_means_and_spreads_match_enumeration(tiewise, network, terms, coefficien
         assert row["observed"] == pytest.approx(network.statistics(terms)[k])
 
 
+def test_a_lone_draw_of_a_large_network_is_burnt_in(tiewise):
+    size, tie, mutual, seeds = 2500, -9, 8, range(1, 9)
+    data = Network(size, (), directed=True).write(tiewise.folder / "data")
+    call = (data, "edges + mutual", "--coef", f"{tie},{mutual}", "--nsim", 1)
+    drawn = [simulate(tiewise, *call, seed=seed)["draws"]["mutual"][0] for seed in seeds]
+    both = math.exp(2 * tie + mutual)
+    expected = math.comb(size, 2) * both / (1 + 2 * math.exp(tie) + both)
+    assert statistics.fmean(drawn) == pytest.approx(expected, abs=4 * math.sqrt(expected / len(seeds)))
+
+
 def test_draws_from_a_fit_centre_on_the_data_and_are_nearly_independent(tiewise):
     fit(tiewise, "faux.mesa.high", ["edges", "nodematch('Grade')", GWESP], "--no-loglik")
     tables = simulate(tiewise, "fit.json", "--nsim", 400)
