@@ -3,6 +3,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/cpu.h"
+
 static uint64_t stir(uint64_t hash, uint64_t word)
 {
     hash = (hash ^ word ^ (word >> 32)) * 0x9E3779B97F4A7C15U;
@@ -15,7 +17,7 @@ static uint64_t four_bytes(const unsigned char *bytes)
 }
 
 /* Up to 7 bytes as a number, the first of them lowest. */
-static uint64_t last_word(const unsigned char *bytes, size_t length)
+TW_INLINE uint64_t last_word(const unsigned char *bytes, size_t length)
 {
     if (length >= 4) {
         return four_bytes(bytes) | four_bytes(bytes + length - 4) << 8 * (length - 4);
@@ -25,7 +27,7 @@ static uint64_t last_word(const unsigned char *bytes, size_t length)
                              (uint64_t)bytes[length - 1] << 8 * (length - 1);
 }
 
-uint64_t tw_hash(uint64_t start, const void *bytes, size_t length)
+TW_INLINE uint64_t hash_of(uint64_t start, const void *bytes, size_t length)
 {
     const unsigned char *next = bytes;
     uint64_t hash = start + length;
@@ -35,6 +37,11 @@ uint64_t tw_hash(uint64_t start, const void *bytes, size_t length)
         hash = stir(hash, word);
     }
     return stir(stir(hash, last_word(next, length)), 0);
+}
+
+uint64_t tw_hash(uint64_t start, const void *bytes, size_t length)
+{
+    return hash_of(start, bytes, length);
 }
 
 static size_t key_start(const tw_index *index, size_t number)
@@ -54,7 +61,7 @@ static uint32_t tag_of(const tw_index *index, uint64_t hash)
 }
 
 /* The first slot from `at` on that is empty or has the hash's tag. */
-static size_t next_candidate(const tw_index *index, uint64_t hash, size_t at)
+TW_INLINE size_t next_candidate(const tw_index *index, uint64_t hash, size_t at)
 {
     const uint32_t mask = number_mask(index);
     while (index->slots[at & mask] != 0 && (index->slots[at & mask] & ~mask) != tag_of(index, hash)) {
@@ -64,7 +71,7 @@ static size_t next_candidate(const tw_index *index, uint64_t hash, size_t at)
 }
 
 /* Most keys are shorter than a call of memcmp is worth. */
-static bool are_equal(const unsigned char *a, const unsigned char *b, size_t length)
+TW_INLINE bool are_equal(const unsigned char *a, const unsigned char *b, size_t length)
 {
     size_t at = 0;
     for (; at + sizeof(uint64_t) <= length; at += sizeof(uint64_t)) {
@@ -76,7 +83,7 @@ static bool are_equal(const unsigned char *a, const unsigned char *b, size_t len
 }
 
 /* The slot that holds the key, or the empty one where it belongs. */
-static uint32_t *slot_for(const tw_index *index, uint64_t hash, const void *key, size_t length)
+TW_INLINE uint32_t *slot_for(const tw_index *index, uint64_t hash, const void *key, size_t length)
 {
     for (size_t at = hash;; at++) {
         at = next_candidate(index, hash, at);
@@ -105,7 +112,7 @@ static tw_status double_slots(tw_index *index)
         const size_t count = index->count - first < TW_KEYS_AHEAD ? index->count - first : TW_KEYS_AHEAD;
         for (size_t k = 0; k < count; k++) {
             const size_t start = key_start(index, first + k);
-            hashes[k] = tw_hash(0, index->keys + start, index->ends[first + k] - start);
+            hashes[k] = hash_of(0, index->keys + start, index->ends[first + k] - start);
             __builtin_prefetch(&index->slots[hashes[k] & number_mask(index)]);
         }
         for (size_t k = 0; k < count; k++) {
@@ -128,7 +135,7 @@ void tw_index_expect(const tw_index *index, const char *const *texts, size_t cou
         return;
     }
     for (size_t k = 0; k < count; k++) {
-        hashes[k] = tw_hash(0, texts[k], strlen(texts[k]));
+        hashes[k] = hash_of(0, texts[k], strlen(texts[k]));
         __builtin_prefetch(&index->slots[hashes[k] & number_mask(index)]);
     }
     for (size_t k = 0; k < count; k++) {
@@ -149,7 +156,7 @@ tw_status tw_index_add(tw_index *index, const void *key, size_t length, size_t *
     if (2 * index->count >= index->slot_count) {
         TW_CHECK(double_slots(index));
     }
-    const uint64_t hash = tw_hash(0, key, length);
+    const uint64_t hash = hash_of(0, key, length);
     uint32_t *slot = slot_for(index, hash, key, length);
     if (*slot == 0) {
         const size_t start = key_start(index, index->count);
@@ -165,6 +172,6 @@ tw_status tw_index_add(tw_index *index, const void *key, size_t length, size_t *
 
 size_t tw_index_find(const tw_index *index, const void *key, size_t length)
 {
-    const uint32_t found = index->count == 0 ? 0 : *slot_for(index, tw_hash(0, key, length), key, length);
+    const uint32_t found = index->count == 0 ? 0 : *slot_for(index, hash_of(0, key, length), key, length);
     return found == 0 ? TW_NOT_FOUND : (found & number_mask(index)) - 1;
 }

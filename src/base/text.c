@@ -46,6 +46,12 @@ void tw_text_repeat(tw_text *text, char byte, size_t times)
 
 void tw_text_vprintf(tw_text *text, const char *format, va_list arguments)
 {
+    /* The commonest format, by which texts are copied, is not worth setting up a stream for. */
+    if (strcmp(format, "%s") == 0) {
+        const char *string = va_arg(arguments, const char *);
+        tw_text_add(text, string != NULL ? string : "(null)");
+        return;
+    }
     char small[256];
     va_list again;
     va_copy(again, arguments);
@@ -102,7 +108,9 @@ size_t tw_text_width(const char *string)
 static tw_digits with_digits(double value, int digits)
 {
     tw_digits out;
-    if (isfinite(value)) {
+    if (fabs(value) < 1e9 && value == (int)value) { /* the same text, without printf's long arithmetic */
+        (void)snprintf(out.text, sizeof out.text, "%d", (int)value);
+    } else if (isfinite(value)) {
         (void)snprintf(out.text, sizeof out.text, "%.*g", digits, value == 0 ? 0 : value);
     } else {
         (void)snprintf(out.text, sizeof out.text, "%s", isnan(value) ? "NA" : value > 0 ? "Inf" : "-Inf");

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "data/ties.h"
 #include "table/cells.h"
+#include "table/lately.h"
 
 static double share(double part, double whole)
 {
@@ -121,6 +122,7 @@ static tw_status summarise(const tw_column *column, size_t nodes, const tw_colum
     tw_status status = TW_OK;
     tw_arena scratch = {0};
     tw_index distinct = {.arena = &scratch};
+    tw_lately lately = {0};
     double blanks = 0;
     double sum = 0;
     double lowest = NAN;
@@ -129,6 +131,13 @@ static tw_status summarise(const tw_column *column, size_t nodes, const tw_colum
         if (tw_cell_is_missing(column, i)) {
             blanks++;
             continue;
+        }
+        if (column->type == TW_TEXT) {
+            tw_seen_text *seen = tw_lately_place(&lately, column->texts[i]);
+            if (seen->text == column->texts[i]) {
+                continue;
+            }
+            seen->text = column->texts[i];
         }
         double room = 0;
         size_t number = 0;

@@ -1,177 +1,29 @@
 #include "io/sheet.h"
 
-#include <csv.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "io/cell.h"
-#include "io/csv_text.h"
+#include "io/csv_split.h"
 #include "io/delimiter.h"
 #include "io/formats.h"
 #include "io/input.h"
 #include "io/stat_file.h"
 #include "io/xlsx.h"
 
-enum { CELL_BUFFER_STEP = 1 << 16, MOST_TITLES = 20 };
-
-/* Cells are written over the text that libcsv has already passed, so a sheet needs no second copy. */
-typedef struct {
-    tw_arena *arena;
-    tw_sheet sheet;
-    char *text;
-    size_t used, cell_count, cell_capacity, row_capacity;
-    tw_sheet_row row; /* the one being read */
-    size_t extent;
-    uint32_t line;
-    tw_status status;
-} builder;
-
-/* The bytes of a space, no-break space or zero-width mark at the start of the text; else 0. */
-static size_t space_length(const char *text, size_t length)
-{
-    if (*text == ' ' || *text == '\t' || *text == '\n') {
-        return 1;
-    }
-    if ((unsigned char)*text < 0x80) {
-        return 0;
-    }
-    if (length >= 2 && memcmp(text, "\xC2\xA0", 2) == 0) {
-        return 2;
-    }
-    return length >= 3 && (memcmp(text, "\xE2\x80\x8B", 3) == 0 || memcmp(text, "\xEF\xBB\xBF", 3) == 0) ? 3
-                                                                                                         : 0;
-}
-
-static const char *trim(const char *text, size_t *length)
-{
-    while (*length > 0 && space_length(text, *length) > 0) {
-        const size_t space = space_length(text, *length);
-        text += space;
-        *length -= space;
-    }
-    size_t back = 1;
-    while (back <= 3 && back <= *length) {
-        if (space_length(text + *length - back, back) == back) {
-            *length -= back;
-            back = 1;
-        } else if ((unsigned char)text[*length - back] < 0x80) {
-            break;
-        } else {
-            back++;
-        }
-    }
-    return text;
-}
-
-/* Ends it with a NUL, and returns its length. No-break spaces become plain ones, which they look like. */
-static size_t copy_cell(char *cell, const char *text, size_t length)
-{
-    size_t used = 0;
-    for (size_t k = 0; k < length; k++) {
-        const bool no_break = text[k] == '\xC2' && k + 1 < length && text[k + 1] == '\xA0';
-        cell[used++] = (char)(no_break ? ' ' : text[k]);
-        k += no_break;
-    }
-    cell[used] = '\0';
-    return used;
-}
-
-size_t tw_cell_tidy(char *cell, size_t length)
-{
-    length = tw_unify_line_ends(cell, length);
-    const char *text = trim(cell, &length);
-    return copy_cell(cell, text, length);
-}
-
-static void end_cell(void *bytes, size_t length, void *context)
-{
-    builder *b = context;
-    if (b->status != TW_OK || (bytes == NULL && b->sheet.delimiter == ' ')) {
-        return;
-    }
-    const char *text = bytes != NULL ? bytes : "";
-    b->status = TW_RESERVE(b->arena, b->sheet.cells, b->cell_capacity, b->cell_count + 1);
-    if (b->status != TW_OK) {
-        return;
-    }
-    char *cell = b->text + b->used;
-    bool plain = true; /* visible ASCII, which needs no tidying */
-    for (size_t k = 0; k < length; k++) {
-        plain &= (signed char)text[k] > ' ';
-        cell[k] = text[k];
-    }
-    if (plain) {
-        cell[length] = '\0';
-    } else {
-        for (size_t k = 0; k < length; k++) {
-            b->line += text[k] == '\n';
-        }
-        text = trim(text, &length);
-        length = copy_cell(cell, text, length);
-    }
-    if (length > 0) {
-        b->extent = b->cell_count - b->row.first + 1;
-    }
-    b->sheet.cells[b->cell_count++] = (uint32_t)b->used + (cell[0] == '\'' && tw_csv_needs_guard(cell));
-    b->used += length + 1;
-}
-
-static void end_row(int terminator, void *context)
-{
-    (void)terminator;
-    builder *b = context;
-    const bool blank = b->extent == 0;
-    if (blank) {
-        b->cell_count = b->row.first;
-    } else if (b->status == TW_OK) {
-        b->status = TW_RESERVE(b->arena, b->sheet.rows, b->row_capacity, b->sheet.count + 2);
-        if (b->status == TW_OK) {
-            b->sheet.rows[b->sheet.count++] = b->row;
-            b->sheet.rows[b->sheet.count].first = (uint32_t)b->cell_count;
-        }
-    }
-    b->row = (tw_sheet_row){.first = (uint32_t)b->cell_count, .line = ++b->line, .after_blank = blank};
-    b->extent = 0;
-}
-
-static tw_status split_cells(builder *b, size_t length, tw_error *err)
-{
-    enum { LENIENT = CSV_REPALL_NL | CSV_EMPTY_IS_NULL, STRICT = LENIENT | CSV_STRICT | CSV_STRICT_FINI };
-    struct csv_parser parser;
-    (void)csv_init(&parser, STRICT);
-    csv_set_delim(&parser, (unsigned char)b->sheet.delimiter);
-    csv_set_blk_size(&parser, CELL_BUFFER_STEP + length / 64);
-    size_t at = csv_parse(&parser, b->text, length, end_cell, end_row, b);
-    /* A quote within an unquoted cell is plain text. Any other stray quote could swallow whole rows. */
-    while (at < length && csv_error(&parser) == CSV_EPARSE && !parser.quoted) {
-        (void)csv_set_opts(&parser, LENIENT);
-        at += csv_parse(&parser, b->text + at, 1, end_cell, end_row, b);
-        (void)csv_set_opts(&parser, STRICT);
-        at += csv_parse(&parser, b->text + at, length - at, end_cell, end_row, b);
-    }
-    const bool whole = at == length && csv_fini(&parser, end_cell, end_row, b) == 0;
-    const int error = csv_error(&parser);
-    csv_free(&parser);
-    TW_CHECK(b->status);
-    if (!whole && error == CSV_EPARSE) {
-        return tw_fail_at(
-            err, b->sheet.path, b->line,
-            "a quote opens a cell and does not close it. Close it, and double any quote within it.");
-    }
-    return whole ? TW_OK : TW_NO_MEMORY;
-}
+enum { MOST_TITLES = 20 };
 
 /* Passes comments, and Excel's line that names the delimiter. */
-static char *pass_preamble(char *text, builder *b)
+static char *pass_preamble(char *text, uint32_t *line, char *delimiter)
 {
-    for (;; b->line++) {
+    for (;; ++*line) {
         const bool comment = (text[0] == '#' || text[0] == '%') && strcspn(text, " \n") == 1;
         const bool names_delimiter = strcspn(text, "\n") == 5 && strncmp(text, "sep=", 4) == 0;
         if (!comment && !names_delimiter && text[0] != '\n') {
             return text;
         }
         if (names_delimiter) {
-            b->sheet.delimiter = text[4];
+            *delimiter = text[4];
         }
         text += strcspn(text, "\n");
         text += *text == '\n';
@@ -256,20 +108,13 @@ static tw_status read_text(tw_arena *arena, const char *path, tw_sheet_columns c
     size_t length = 0;
     TW_CHECK(tw_text_file_decode(arena, path, encoding, &text, &length, err));
     TW_CHECK(check_is_table(path, text, err));
-    builder b = {.arena = arena, .sheet.path = path, .line = 1};
-    b.text = pass_preamble(text, &b);
-    b.sheet.text = b.text;
-    b.row.line = b.line;
-    length -= (size_t)(b.text - text);
-    if (b.sheet.delimiter == '\0') {
-        b.sheet.delimiter = tw_find_delimiter(b.text, path, columns, &b.sheet.reusable);
+    uint32_t line = 1;
+    *out = (tw_sheet){.path = path};
+    char *table = pass_preamble(text, &line, &out->delimiter);
+    if (out->delimiter == '\0') {
+        out->delimiter = tw_find_delimiter(table, path, columns, &out->reusable);
     }
-    for (char *tab = b.text; b.sheet.delimiter == ' ' && (tab = strchr(tab, '\t')) != NULL;) {
-        *tab = ' ';
-    }
-    TW_CHECK(split_cells(&b, length, err));
-    *out = b.sheet;
-    return TW_OK;
+    return tw_csv_split(arena, table, length - (size_t)(table - text), line, out, err);
 }
 
 tw_status tw_sheet_read(tw_arena *arena, const char *path, tw_sheet_columns columns, tw_run *run,

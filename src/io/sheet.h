@@ -22,7 +22,7 @@ typedef struct tw_sheet {
     tw_sheet_source source;
     char delimiter;      /* ' ' stands for any run of spaces and tabs */
     bool reusable;       /* read again, for any kind of table, the file would give the same and no message */
-    const char *text;    /* the cells, trimmed, end to end */
+    const char *text;    /* the cells, trimmed */
     uint32_t *cells;     /* where each starts in `text` */
     tw_sheet_row *rows;  /* one more than `count`, to end the last */
     size_t count;        /* never 0 */

@@ -1,5 +1,6 @@
 #include "io/sheet_column.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -18,6 +19,7 @@ typedef struct {
     size_t logicals, words, placeholders;
     size_t word_row; /* of the first word */
     bool long_codes; /* whole numbers that a double would merge */
+    double *numbers; /* the table's, as they are if the decimal mark is the point */
 } survey;
 
 tw_status tw_sheet_check_size(const tw_sheet *sheet, tw_error *err)
@@ -75,30 +77,40 @@ static bool is_missing(const char *text)
     return text[0] == '\0' || tw_spells_missing(text);
 }
 
-static survey survey_column(const tw_sheet *sheet, size_t first_row, size_t column)
+static void survey_cell(const char *text, size_t row, survey *found)
 {
-    survey found = {0};
-    for (size_t row = first_row; row < sheet->count; row++) {
-        const char *text = tw_sheet_cell(sheet, row, column);
-        double value = 0;
-        if (is_missing(text)) {
-            continue;
+    double value = 0;
+    if (tw_marks_add(&found->marks, text, row)) {
+        size_t digits = 0;
+        while (text[digits] >= '0' && text[digits] <= '9') {
+            digits++;
         }
-        if (tw_marks_add(&found.marks, text, row)) {
-            const size_t digits = strlen(text) > MOST_EXACT_DIGITS ? strspn(text, "0123456789") : 0;
-            found.long_codes |= digits > MOST_EXACT_DIGITS && text[digits] == '\0';
-        } else if (found.words > 0) {
-            found.words++; /* whatever else it spells, since the column is text */
-        } else if (tw_parse_logical(text, &value)) {
-            found.logicals++;
-        } else if (tw_is_placeholder(text)) {
-            found.placeholders++;
-        } else {
-            found.words = 1;
-            found.word_row = row;
+        found->long_codes |= digits > MOST_EXACT_DIGITS && text[digits] == '\0';
+    } else if (is_missing(text)) {
+        return;
+    } else if (found->words > 0) {
+        found->words++; /* whatever else it spells, since the column is text */
+    } else if (tw_parse_logical(text, &value)) {
+        found->logicals++;
+    } else if (tw_is_placeholder(text)) {
+        found->placeholders++;
+    } else {
+        found->words = 1;
+        found->word_row = row;
+    }
+}
+
+/* Row by row, as the text lies in memory. Once most of a column is words, the rest can tell nothing. */
+static void survey_columns(const tw_sheet *sheet, size_t rows, const char *const *names, survey *surveys)
+{
+    for (size_t row = sheet->count - rows; row < sheet->count; row++) {
+        for (size_t c = 0; c < sheet->width; c++) {
+            if (names[c] != NULL && 2 * surveys[c].words <= rows) {
+                survey_cell(tw_sheet_cell(sheet, row, c), row, &surveys[c]);
+                surveys[c].numbers[row - (sheet->count - rows)] = surveys[c].marks.last;
+            }
         }
     }
-    return found;
 }
 
 static tw_type type_of(const survey *found)
@@ -120,14 +132,13 @@ static bool holds_ids(const tw_sheet *sheet, size_t column)
 }
 
 /* The rows of a level share one copy of it. `levels` is room for a text from each row. */
-static tw_status add_texts(const tw_sheet *sheet, size_t column, const char *name, const char **levels,
-                           tw_run *run, tw_table *table)
+static tw_status make_texts(const tw_sheet *sheet, size_t column, const char **levels, tw_run *run,
+                            const tw_table *table, tw_column *out)
 {
     tw_status status = TW_OK;
     tw_arena scratch = {0};
     tw_index seen = {.arena = &scratch};
     uint32_t *numbers = NULL;
-    const char **cells = NULL;
     char *pool = NULL;
     const char *twins[2];
     TW_TRY(TW_NEW(&scratch, numbers, table->rows));
@@ -141,33 +152,36 @@ static tw_status add_texts(const tw_sheet *sheet, size_t column, const char *nam
         const char *level = memcpy(pool + start + k, seen.keys + start, seen.ends[k] - start);
         levels[k] = is_missing(level) ? NULL : level;
     }
-    TW_TRY(tw_table_add_texts(table, name, &cells));
+    static_assert(sizeof(const char *) <= sizeof(double), "texts take the room of the numbers");
+    *out = (tw_column){.name = out->name, .type = TW_TEXT, .texts = (const char **)(void *)out->numbers};
     for (size_t row = 0; row < table->rows; row++) {
-        cells[row] = levels[numbers[row]];
+        out->texts[row] = levels[numbers[row]];
     }
     TW_TRY(tw_find_twins(levels, seen.count, twins));
     if (twins[0] != NULL && !holds_ids(sheet, column)) {
         tw_run_message(run, "%s: '%s' has both '%s' and '%s', which count as different levels.", sheet->path,
-                       name, twins[0], twins[1]);
+                       out->name, twins[0], twins[1]);
     }
 done:
     tw_arena_free(&scratch);
     return status;
 }
 
-static tw_status add_numbers(const tw_sheet *sheet, size_t column, tw_column like, char mark, tw_table *table)
+static void finish_numbers(const tw_sheet *sheet, size_t column, char mark, size_t rows, tw_column *out)
 {
-    double *numbers = NULL;
-    TW_CHECK(tw_table_add_numbers(table, like.name, like.type, &numbers));
-    bool whole = like.type == TW_REAL;
-    for (size_t row = 0; row < table->rows; row++) {
-        const char *text = tw_sheet_cell(sheet, sheet->count - table->rows + row, column);
-        if (tw_parse_spelled_number(text, mark, &numbers[row]) || tw_parse_logical(text, &numbers[row])) {
-            whole = whole && fabs(numbers[row]) < 1e15 && numbers[row] == floor(numbers[row]);
+    double *numbers = out->numbers;
+    for (size_t row = 0; (mark != '.' || out->type == TW_LOGICAL) && row < rows; row++) {
+        const char *text = tw_sheet_cell(sheet, sheet->count - rows + row, column);
+        if (!tw_parse_spelled_number(text, mark, &numbers[row]) && !tw_parse_logical(text, &numbers[row])) {
+            numbers[row] = NAN;
         }
     }
-    table->columns[table->count - 1].type = whole ? TW_INTEGER : like.type;
-    return TW_OK;
+    bool whole = out->type == TW_REAL;
+    for (size_t row = 0; whole && row < rows; row++) {
+        const double number = numbers[row];
+        whole = isnan(number) || (fabs(number) < 1e15 && number == (double)(int64_t)number);
+    }
+    out->type = whole ? TW_INTEGER : out->type;
 }
 
 /* Speaks of a column that the user may expect to be of another type. */
@@ -199,8 +213,12 @@ tw_status tw_sheet_add_columns(tw_arena *scratch, const tw_sheet *sheet, const c
     TW_CHECK(TW_NEW(scratch, surveys, sheet->width));
     TW_CHECK(TW_NEW(scratch, texts, table->rows));
     for (size_t c = 0; c < sheet->width; c++) {
+        TW_CHECK(names[c] != NULL ? tw_table_add_numbers(table, names[c], TW_REAL, &surveys[c].numbers)
+                                  : TW_OK);
+    }
+    survey_columns(sheet, table->rows, names, surveys);
+    for (size_t c = 0; c < sheet->width; c++) {
         if (names[c] != NULL) {
-            surveys[c] = survey_column(sheet, sheet->count - table->rows, c);
             /* Among nominations, 101,104 is a list, and says nothing of the file's decimal mark. */
             for (size_t row = sheet->count - table->rows; holds_ids(sheet, c) && row < sheet->count; row++) {
                 surveys[c].words += strchr(tw_sheet_cell(sheet, row, c), ',') != NULL;
@@ -209,20 +227,21 @@ tw_status tw_sheet_add_columns(tw_arena *scratch, const tw_sheet *sheet, const c
             file.comma |= surveys[c].marks.comma && surveys[c].words == 0;
         }
     }
-    for (size_t c = 0; c < sheet->width; c++) {
+    for (size_t c = 0, place = first; c < sheet->width; c++) {
         if (names[c] == NULL) {
             continue;
         }
-        const tw_column like = {.name = names[c], .type = type_of(&surveys[c])};
+        tw_column *own = &table->columns[place++];
+        own->type = type_of(&surveys[c]);
         char mark = '.';
         if (!holds_ids(sheet, c)) {
             remark(sheet, c, names[c], &surveys[c], run);
         }
-        if (like.type == TW_TEXT) {
-            TW_CHECK(add_texts(sheet, c, names[c], texts, run, table));
+        if (own->type == TW_TEXT) {
+            TW_CHECK(make_texts(sheet, c, texts, run, table, own));
         } else {
             TW_CHECK(tw_marks_settle(&surveys[c].marks, &file, sheet, &mark, err));
-            TW_CHECK(add_numbers(sheet, c, like, mark, table));
+            finish_numbers(sheet, c, mark, table->rows, own);
         }
     }
     return sheet->labels != NULL ? tw_value_labels_apply(scratch, sheet, names, first, run, table) : TW_OK;

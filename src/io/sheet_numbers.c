@@ -1,13 +1,28 @@
 #include "io/sheet_numbers.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "io/cell.h"
+
+/* Whether a number with a decimal point, at that place, is also one if points part thousands. The common
+ * cases need no second parse. */
+static bool point_may_group(const char *text, const char *point)
+{
+    double value = 0;
+    size_t decimals = 0;
+    while (point[1 + decimals] >= '0' && point[1 + decimals] <= '9') {
+        decimals++;
+    }
+    return decimals == 3 && ((*text > '0' && *text <= '9' && point - text <= 3 && point[4] == '\0') ||
+                             tw_parse_spelled_number(text, ',', &value));
+}
 
 bool tw_marks_add(tw_marks *marks, const char *text, size_t row)
 {
     double value = 0;
     const bool point = tw_parse_spelled_number(text, '.', &value);
+    marks->last = point ? value : NAN;
     const char *mark = text;
     while (*mark != '\0' && *mark != '.' && *mark != ',') {
         mark++;
@@ -16,14 +31,15 @@ bool tw_marks_add(tw_marks *marks, const char *text, size_t row)
         marks->numbers += point;
         return point;
     }
-    const bool comma = tw_parse_spelled_number(text, ',', &value);
+    const bool comma =
+        point && *mark == '.' ? point_may_group(text, mark) : tw_parse_spelled_number(text, ',', &value);
     marks->point |= point && !comma;
     marks->comma |= comma && !point;
     if (point && comma && marks->either == NULL) {
         marks->either = text;
         marks->either_row = row;
     }
-    if (point && comma && marks->typed == NULL && strchr(text, ',') != NULL) {
+    if (point && comma && marks->typed == NULL && *mark == ',') {
         marks->typed = text;
         marks->typed_row = row;
     }

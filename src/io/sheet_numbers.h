@@ -12,6 +12,7 @@ typedef struct {
     size_t either_row;
     const char *typed; /* such a cell with a comma, which no stored number has */
     size_t typed_row;
+    double last; /* the cell last added, under the point; NaN if it is no such number */
 } tw_marks;
 
 /* Whether the cell is a number. */

@@ -52,12 +52,16 @@ size_t tw_unify_line_ends(char *text, size_t length)
 {
     const char *first = memchr(text, '\r', length);
     size_t kept = first != NULL ? (size_t)(first - text) : length;
-    for (size_t k = kept; k < length; k++) {
-        if (text[k] != '\r') {
-            text[kept++] = text[k];
-        } else if (text[k + 1] != '\n') {
+    /* Each round starts at a carriage return, and moves what lies before the next. */
+    for (size_t at = kept; at < length;) {
+        if (text[++at] != '\n') {
             text[kept++] = '\n';
         }
+        const char *next = memchr(text + at, '\r', length - at);
+        const size_t stretch = next != NULL ? (size_t)(next - text) - at : length - at;
+        memmove(text + kept, text + at, stretch);
+        kept += stretch;
+        at += stretch;
     }
     text[kept] = '\0';
     return kept;

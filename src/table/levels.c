@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "table/blank_level.h"
 #include "table/cells.h"
+#include "table/lately.h"
 
 typedef struct {
     const char *text; /* NULL for a number */
@@ -55,9 +56,13 @@ static tw_status add_level(tw_arena *arena, tw_type type, const cell *value, tw_
 static tw_status find_distinct(tw_index *seen, const tw_column *column, size_t rows, cell *cells, int *codes)
 {
     const bool text = column->type == TW_TEXT;
+    tw_lately lately = {0};
     for (size_t row = 0; row < rows; row++) {
+        tw_seen_text *known = text ? tw_lately_place(&lately, column->texts[row]) : NULL;
         codes[row] = -1;
-        if (!tw_cell_is_missing(column, row)) {
+        if (known != NULL && known->text != NULL && known->text == column->texts[row]) {
+            codes[row] = (int)known->found;
+        } else if (!tw_cell_is_missing(column, row)) {
             size_t place = seen->count;
             const cell own = {text ? column->texts[row] : NULL, text ? 0 : column->numbers[row], place};
             double room = 0;
@@ -65,6 +70,9 @@ static tw_status find_distinct(tw_index *seen, const tw_column *column, size_t r
             TW_CHECK(tw_index_add(seen, key.bytes, key.length, &place));
             cells[own.place] = own;
             codes[row] = (int)place;
+            if (known != NULL) {
+                *known = (tw_seen_text){own.text, place};
+            }
         }
     }
     return TW_OK;

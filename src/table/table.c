@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "table/lately.h"
 
 tw_status tw_table_new(tw_arena *arena, const char *name, size_t rows, tw_table **out)
 {
@@ -62,20 +63,27 @@ tw_status tw_table_copy_numbers(tw_table *table, const char *name, tw_type type,
 
 tw_status tw_table_copy_texts(tw_table *table, const char *name, const char *const *values)
 {
+    tw_lately counted = {0};
     size_t bytes = 0;
     for (size_t row = 0; row < table->rows; row++) {
-        bytes += values[row] != NULL ? strlen(values[row]) + 1 : 0;
+        tw_seen_text *seen = tw_lately_place(&counted, values[row]);
+        if (values[row] != NULL && seen->text != values[row]) {
+            seen->text = values[row];
+            bytes += strlen(values[row]) + 1;
+        }
     }
+    tw_lately copied = {0};
     char *pool = NULL;
     const char **cells = NULL;
     TW_CHECK(TW_NEW(table->arena, pool, bytes));
     TW_CHECK(tw_table_add_texts(table, name, &cells));
-    for (size_t row = 0; row < table->rows; row++) {
-        if (values[row] != NULL) {
-            const size_t length = strlen(values[row]) + 1;
-            cells[row] = memcpy(pool, values[row], length);
-            pool += length;
+    for (size_t row = 0, used = 0; row < table->rows; row++) {
+        tw_seen_text *seen = tw_lately_place(&copied, values[row]);
+        if (values[row] != NULL && seen->text != values[row]) {
+            *seen = (tw_seen_text){values[row], used};
+            used = (size_t)(stpcpy(pool + used, values[row]) - pool) + 1;
         }
+        cells[row] = values[row] != NULL ? pool + seen->found : NULL;
     }
     return TW_OK;
 }
