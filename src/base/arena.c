@@ -4,10 +4,19 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/memory.h"
 
 enum { CACHE_LINE = 64, LARGE_BYTES = 1 << 20 };
+
+/* A block of this size has pages of its own. From the heap, its unused part would be zeroed and so be
+ * resident, and each thread would keep it after it was freed. But only there can a sanitizer guard it. */
+#ifdef __SANITIZE_ADDRESS__
+static const size_t MAPPED_BYTES = SIZE_MAX;
+#else
+static const size_t MAPPED_BYTES = (size_t)3 << 20;
+#endif
 
 typedef struct tw_block {
     alignas(max_align_t) struct tw_block *older;
@@ -19,6 +28,43 @@ typedef struct tw_block {
 static size_t block_bytes(size_t count, size_t size)
 {
     return size != 0 && count > (PTRDIFF_MAX / 2) / size ? 0 : sizeof(tw_block) + count * size;
+}
+
+static tw_block *obtain(size_t bytes)
+{
+    if (bytes < MAPPED_BYTES) {
+        return calloc(1, bytes);
+    }
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return pages != MAP_FAILED ? pages : NULL;
+}
+
+static void release(tw_block *block)
+{
+    if (block->bytes < MAPPED_BYTES) {
+        free(block);
+    } else {
+        (void)munmap(block, block->bytes);
+    }
+}
+
+static tw_block *enlarge(tw_block *block, size_t bytes)
+{
+    if (bytes < MAPPED_BYTES) {
+        return realloc(block, bytes);
+    }
+    /* Remapping also fails on a block that has been advised in part, as by tw_memory_will_jump. */
+    void *pages =
+        block->bytes >= MAPPED_BYTES ? mremap(block, block->bytes, bytes, MREMAP_MAYMOVE) : MAP_FAILED;
+    if (pages != MAP_FAILED) {
+        return pages;
+    }
+    tw_block *copy = obtain(bytes);
+    if (copy != NULL) {
+        memcpy(copy, block, block->bytes);
+        release(block);
+    }
+    return copy;
 }
 
 static void *link_block(tw_arena *arena, tw_block *block)
@@ -43,7 +89,7 @@ void *tw_arena_alloc(tw_arena *arena, size_t count, size_t size)
     if (bytes == 0 || !tw_memory_take(bytes)) {
         return fail(0);
     }
-    tw_block *block = calloc(1, bytes);
+    tw_block *block = obtain(bytes);
     if (block == NULL) {
         return fail(bytes);
     }
@@ -65,7 +111,7 @@ static void *grow_block(tw_arena *arena, tw_block *block, size_t bytes)
     if (bytes == 0 || !tw_memory_take(more)) {
         return fail(0);
     }
-    tw_block *moved = realloc(block, bytes);
+    tw_block *moved = enlarge(block, bytes);
     if (moved == NULL) {
         return fail(more);
     }
@@ -122,7 +168,7 @@ void tw_arena_free(tw_arena *arena)
     while (block != NULL) {
         tw_block *older = block->older;
         tw_memory_give_back(block->bytes);
-        free(block);
+        release(block);
         block = older;
     }
 }
