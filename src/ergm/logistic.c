@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/algebra.h"
-#include "ergm/dyads.h"
+#include "ergm/design_sweep.h"
 
 enum { MOST_ITERATIONS = 200 };
 
@@ -30,17 +30,13 @@ typedef struct {
     double *anchor, *stiffness;
 } regression;
 
-static void add_row(void *context, const tw_design_entry *entries, size_t count, tw_tally tally)
+typedef struct {
+    double residual, variance;
+} weights;
+
+/* Adds the dyads to the likelihood. `lesser_odds` are those of the less likely state. */
+TW_INLINE weights weigh(regression *self, double log_odds, double lesser_odds, tw_tally tally)
 {
-    regression *self = context;
-    double log_odds = 0;
-    for (size_t e = 0; e < count; e++) {
-        log_odds += self->coefficients[entries[e].statistic] * entries[e].gain;
-    }
-    if (!isfinite(log_odds)) {
-        return;
-    }
-    const double lesser_odds = exp(-fabs(log_odds));
     const double likelier = 1 / (1 + lesser_odds);
     const double chance = log_odds > 0 ? likelier : lesser_odds * likelier;
     const double complement = log_odds > 0 ? lesser_odds * likelier : likelier;
@@ -52,18 +48,81 @@ static void add_row(void *context, const tw_design_entry *entries, size_t count,
         self->loglik += (dyads == 1 ? log(self->unlogged) : 0) - dyads * log1p(lesser_odds);
         self->unlogged = dyads == 1 ? 1 : self->unlogged;
     }
+    return (weights){tally.tied * complement - tally.empty * chance, dyads * chance * complement};
+}
 
-    const double residual = tally.tied * complement - tally.empty * chance;
-    const double variance = dyads * chance * complement;
+static void add_row(void *context, const tw_design_entry *entries, size_t count, tw_tally tally)
+{
+    regression *self = context;
+    double log_odds = 0;
+    for (size_t e = 0; e < count; e++) {
+        log_odds += self->coefficients[entries[e].statistic] * entries[e].gain;
+    }
+    if (!isfinite(log_odds)) {
+        return;
+    }
+    const weights own = weigh(self, log_odds, exp(-fabs(log_odds)), tally);
     /* A coefficient that is not estimated has the spare place, after the others. */
     for (size_t e = 0; self->size > 0 && e < count; e++) {
         const size_t k = self->place_of[entries[e].statistic];
         const double gain = entries[e].gain;
         double *row = self->products + k * (self->size + 1);
-        self->slope[k] += residual * gain;
+        self->slope[k] += own.residual * gain;
         self->largest_gain[k] = fabs(gain) > self->largest_gain[k] ? fabs(gain) : self->largest_gain[k];
         for (size_t other = 0; other <= e; other++) {
-            row[self->place_of[entries[other].statistic]] += variance * gain * entries[other].gain;
+            row[self->place_of[entries[other].statistic]] += own.variance * gain * entries[other].gain;
+        }
+    }
+}
+
+TW_INLINE double sum_products(const double *a, const double *b)
+{
+    enum { LANES = 8 };
+    double sums[LANES] = {0};
+    for (size_t d = 0; d < TW_BATCH; d += LANES) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            sums[lane] += a[d + lane] * b[d + lane];
+        }
+    }
+    return ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]));
+}
+
+/* As add_row does for each. A dyad that does not count is left with no gains. */
+TW_VECTORISED static void add_batch(void *context, tw_rows *batch, const double *log_odds)
+{
+    regression *self = context;
+    double residuals[TW_BATCH] = {0};
+    double variances[TW_BATCH] = {0};
+    double scratch[TW_BATCH] = {0};
+    for (size_t d = 0; d < batch->count; d++) {
+        scratch[d] = exp(-fabs(log_odds[d]));
+    }
+    for (size_t d = 0; d < TW_BATCH; d++) {
+        if (d < batch->count && isfinite(log_odds[d])) {
+            const weights own =
+                weigh(self, log_odds[d], scratch[d], (tw_tally){batch->tied[d], 1 - batch->tied[d]});
+            residuals[d] = own.residual;
+            variances[d] = own.variance;
+            continue;
+        }
+        for (size_t k = 0; k < self->count; k++) {
+            batch->gains[k * TW_BATCH + d] = 0;
+        }
+    }
+    for (size_t k = 0; k < self->size; k++) {
+        const double *gains = batch->gains + self->places[k] * TW_BATCH;
+        self->slope[k] += sum_products(residuals, gains);
+        for (size_t d = 0; d < TW_BATCH; d++) {
+            scratch[d] = variances[d] * gains[d];
+        }
+        for (size_t d = 0; d < TW_BATCH; d++) {
+            if (TW_RARELY(fabs(gains[d]) > self->largest_gain[k])) {
+                self->largest_gain[k] = fabs(gains[d]);
+            }
+        }
+        for (size_t other = 0; other <= k; other++) {
+            self->products[k * (self->size + 1) + other] +=
+                sum_products(scratch, batch->gains + self->places[other] * TW_BATCH);
         }
     }
 }
@@ -72,7 +131,10 @@ static tw_status add_rows(regression *self, const tw_design *design, bool exact)
 {
     self->loglik = 0;
     self->unlogged = 1;
-    TW_CHECK(tw_design_visit_entries(design, exact, add_row, self));
+    bool swept = false;
+    TW_CHECK(exact && design->sampled ? tw_design_sweep(design, self->coefficients, add_batch, self, &swept)
+                                      : TW_OK);
+    TW_CHECK(swept ? TW_OK : tw_design_visit_entries(design, exact, add_row, self));
     self->loglik += log(self->unlogged);
     return TW_OK;
 }

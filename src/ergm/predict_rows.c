@@ -9,6 +9,7 @@
 #include "base/index.h"
 #include "ergm/dyads.h"
 #include "ergm/predict_joint.h"
+#include "ergm/sweep.h"
 
 enum {
     NEAR,    /* this type and the next are never remembered */
@@ -28,6 +29,7 @@ typedef struct {
     tw_arena arena;
     tw_net *net;
     const tw_ties *loaded;
+    tw_sweep *sweep; /* if not NULL, dyads do not go by type */
     tw_toggle toggle;
     double *gain;
     weighed *waiting;
@@ -56,10 +58,28 @@ static tw_node first_column(tw_frame frame, tw_node i)
     return frame.directed ? 0 : i + 1;
 }
 
+/* Whether most dyads would be worked out singly anyway, in the one network that there is. */
+static bool types_save_little(const tw_prediction *prediction)
+{
+    const tw_frame frame = prediction->model->view.frame;
+    const double ends = 2 * (double)prediction->networks[0].count;
+    const double near =
+        prediction->model->shapes != 0 && frame.first_mode == 0 ? ends * ends / frame.size : 0;
+    return prediction->network_count == 1 &&
+           (prediction->classes.count == (size_t)frame.size || 3 * near > (double)frame.size * frame.size);
+}
+
 static tw_status prepare(const job *self, workspace *work)
 {
     const tw_model *model = self->prediction->model;
     const size_t size = (size_t)self->frame.size;
+    TW_CHECK(tw_net_new(self->frame, model->view.ties.count, &work->net));
+    TW_CHECK(types_save_little(self->prediction)
+                 ? tw_sweep_new(&work->arena, model, self->prediction->coefficients, &work->sweep)
+                 : TW_OK);
+    if (work->sweep != NULL) {
+        return TW_OK;
+    }
     work->type_index.arena = &work->arena;
     TW_CHECK(tw_toggle_new(&work->arena, model, &work->toggle));
     TW_CHECK(TW_NEW_LINES(&work->arena, work->gain, model->count));
@@ -68,8 +88,7 @@ static tw_status prepare(const job *self, workspace *work)
     TW_CHECK(TW_NEW(&work->arena, work->far_types, size));
     const size_t possible = size * self->prediction->network_count + FIRST_TYPE;
     work->most_types = possible < MOST_TYPES ? possible : MOST_TYPES;
-    TW_CHECK(TW_NEW(&work->arena, work->memo, work->most_types * work->most_types));
-    return tw_net_new(self->frame, model->view.ties.count, &work->net);
+    return TW_NEW(&work->arena, work->memo, work->most_types * work->most_types);
 }
 
 static tw_status load(const job *self, workspace *work, const tw_ties *ties)
@@ -84,6 +103,10 @@ static tw_status load(const job *self, workspace *work, const tw_ties *ties)
     for (size_t t = 0; (model->reach != TW_READS_NO_TIES || model->constraints != NULL) && t < ties->count;
          t++) {
         TW_CHECK(tw_net_add(work->net, ties->items[t].from, ties->items[t].to));
+    }
+    if (work->sweep != NULL) {
+        work->loaded = ties;
+        return tw_sweep_start(work->sweep, work->net);
     }
     /* A term that keeps state may read totals, which differ between networks. */
     if (work->net->journal != NULL) {
@@ -166,6 +189,26 @@ TW_VECTORISED static void add_conditionals(const tw_prediction *prediction, work
     }
 }
 
+typedef struct {
+    double *cells;
+    tw_node first;
+    size_t width;
+} block_rows;
+
+static void write_batch(void *context, tw_rows *batch, const double *log_odds)
+{
+    const block_rows *block = context;
+    double odds_against[TW_BATCH];
+    for (size_t d = 0; d < batch->count; d++) {
+        odds_against[d] = exp(-log_odds[d]);
+    }
+    for (size_t d = 0; d < batch->count; d++) {
+        const tw_tie dyad = batch->dyads[d];
+        block->cells[(size_t)(dyad.from - block->first) * block->width + (size_t)dyad.to] =
+            1 / (1 + odds_against[d]);
+    }
+}
+
 static void add_ties(const tw_ties *ties, tw_node first, tw_node end, size_t size, double *block)
 {
     size_t low = 0;
@@ -212,12 +255,15 @@ static tw_status fill_block(void *context, size_t task, int worker)
         if (prediction->by_frequency) {
             add_ties(&prediction->networks[n], first, end, size, block);
         } else {
-            TW_CHECK(load(self, &self->workspaces[worker], &prediction->networks[n]));
-            for (tw_node i = first; i < end; i++) {
-                add_conditionals(prediction, &self->workspaces[worker], i,
-                                 block + (size_t)(i - first) * size);
+            workspace *work = &self->workspaces[worker];
+            TW_CHECK(load(self, work, &prediction->networks[n]));
+            if (work->sweep != NULL) {
+                tw_sweep_visit(work->sweep, first, end, write_batch, &(block_rows){block, first, size});
             }
-            TW_CHECK(tw_net_status(self->workspaces[worker].net));
+            for (tw_node i = first; work->sweep == NULL && i < end; i++) {
+                add_conditionals(prediction, work, i, block + (size_t)(i - first) * size);
+            }
+            TW_CHECK(tw_net_status(work->net));
         }
         TW_CHECK(tw_run_poll(self->run, end - first));
     }
