@@ -129,6 +129,7 @@ Test(memory, a_failed_allocation_is_an_error_and_leaks_nothing)
         {"stats", "ties.csv", "edges + nodefactor('d1') + nodecov(~log(weight))", "--nodes", "nodes.csv",
          "--blank-level", "d1"},
         {"ergm", "samplike", "edges + For(~Symmetrize(~S(~degcor, ~1:k)), k=12)", "--method", "mple"},
+        {"stats", DATA("tiny.twomode"), "Proj1(~transitiveweights + B(~triangle, 'nonzero'))"},
         {"import", "full.csv", "matrix.csv", "clubs.csv", "member.csv", "--out", "draft.yaml"},
         {"import", "wide.csv", "--out", "draft.yaml"},
         {"data", "matrix.csv", "--nodes", "nodes.csv", "--drop-blank", "d1"},

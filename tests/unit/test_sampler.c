@@ -222,6 +222,10 @@ Test(sampler, terms_that_keep_state_leave_the_probabilities_exact)
          {-0.5, 1, -0.7},
          .density = 0.3},
         {{4, 0, true}, "edges + Symmetrize(~triangle + S(~isolates, ~1:3))", {-1, 0.5, 0.6}, .density = 0.3},
+        {{7, 4, false},
+         "edges + Proj1(~transitiveweights + B(~kstar(2), ~equalto(1)))",
+         {-0.3, 0.3, -0.2},
+         .density = 0.3},
     };
     check_all(check_distribution, examples, TW_COUNT(examples));
 }
