@@ -2,9 +2,11 @@
 
 Times are processor seconds on one thread. The peers are EpiModel, with networkLite and tergmLite, and ergmx.
 Beside netest, both fit only the cross-sectional model, which is EpiModel's default and misses the targets
-when ties are short; tiewise also matches and checks the dynamic network. Both simulate from tiewise's fit.
-A peer is stopped at 6 times tiewise's time, or at --peer-limit if that is more. There is no ratio where both
-take under 50 ms. The name "small" or "large" keeps to those sizes.
+when ties are short; tiewise also matches and checks the dynamic network. Where that leaves a ratio under 5,
+the peer is also timed on its own fit of the dynamic network, the equilibrium method of moments (EGMME).
+Both simulate from tiewise's fit. A peer is stopped at 6 times tiewise's time (12 for the EGMME), or at
+--peer-limit if that is more. There is no ratio where both take under 50 ms. The name "small" or "large"
+keeps to those sizes. The last table has each command's worst ratio, and every ratio under 5.
 """
 
 import json
@@ -20,7 +22,7 @@ from typing import Any
 from epidemic_cases import EPIDEMICS, NETWORKS, SURVEYS, Epidemic, Network, write_population, write_survey
 from timing import ONE_THREAD, Peer, children_seconds, parse_options
 
-PATIENCE, QUICK = 6, 0.05
+WANTED_RATIO, PATIENCE, QUICK = 5, 6, 0.05
 DEPARTURE_RATE, STEPS, RUNS = 0.00005, 200, 2
 SCENARIOS = {"usual": 0.3, "fewer acts": 0.2, "condoms": 0.1}
 
@@ -115,45 +117,62 @@ def seeded() -> list[object]:
     return ["--seed", 1, "--threads", 1]
 
 
-def time_peer(peer: Peer, bench: Bench) -> None:
+def time_peer(peer: Peer, folder: Path, jobs: list[Job], egmme: bool = False) -> None:
     """All jobs in one process, since R takes seconds to start. A stopped job's seconds are negative."""
-    if peer.seeds == 0:
+    if peer.seeds == 0 or not jobs:
         return
-    path = bench.folder / "jobs.json"
-    jobs = [job | {"limit": max(peer.limit, PATIENCE * job["seconds"])} for job in bench.jobs]
-    path.write_text(json.dumps(jobs), encoding="utf-8")
+    path, patience = folder / "jobs.json", 2 * PATIENCE if egmme else PATIENCE
+    changes = {"command": "egmme"} if egmme else {}
+    given = [job | changes | {"limit": max(peer.limit, patience * job["seconds"])} for job in jobs]
+    path.write_text(json.dumps(given), encoding="utf-8")
     command = [*peer.command, "1", str(path)]
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True, env=os.environ | ONE_THREAD, check=True)
     for line in done.stdout.splitlines():
         number, seconds = line.split()
-        bench.jobs[int(number)]["peers"][peer.name] = float(seconds)
+        jobs[int(number)]["peers"][f"{peer.name}, EGMME" if egmme else peer.name] = float(seconds)
 
 
-def times_faster(job: Job, peer: Peer) -> float | None:
-    """Negative for a lower bound. None if the peer has no time, or both take under 50 ms."""
-    seconds: float = job["peers"].get(peer.name, math.nan)
+def least_ratio(job: Job, names: list[str]) -> float:
+    """Negative for a lower bound. Infinite if no peer has a time, or both sides take under 50 ms."""
     own: float = job["seconds"]
-    return seconds / own if seconds < 0 or (seconds > 0 and max(seconds, own) >= QUICK) else None
+    times: list[float] = [job["peers"].get(name, math.nan) for name in names]
+    ratios = [
+        seconds / own for seconds in times if seconds < 0 or (seconds > 0 and max(seconds, own) >= QUICK)
+    ]
+    return min(ratios, key=abs, default=math.inf)
 
 
-def show(value: float | None) -> str:
-    if value is None or math.isnan(value):
-        return "" if value is None else "fails"
+def falls_short(job: Job, names: list[str]) -> bool:
+    return abs(least_ratio(job, names)) < WANTED_RATIO
+
+
+def show(value: float) -> str:
+    if not math.isfinite(value):
+        return "fails" if math.isnan(value) else ""
     return f"over {-value:.3g}" if value < 0 else f"{value:.3g}"
 
 
-def print_jobs(jobs: list[Job], peers: list[Peer]) -> None:
-    rows = []
+def print_jobs(jobs: list[Job], names: list[str]) -> None:
+    egmmes = [f"{name}, EGMME" for name in names]
+    headings = ["tiewise", *names, "Times the faster", *egmmes, "Times the faster EGMME"]
+    print(f"\n| Command | Input | {' | '.join(headings)} |\n|---|---" + "|--:" * len(headings) + "|")
     for job in jobs:
-        ratios = [times_faster(job, peer) for peer in peers]
-        cells = [job["seconds"], *(job["peers"].get(peer.name) for peer in peers), *ratios]
-        line = f"| `{job['command']}` | {job['label']} | {' | '.join(map(show, cells))} |"
-        rows.append((min((abs(ratio) for ratio in ratios if ratio), default=math.inf), -job["seconds"], line))
-    names = [peer.name for peer in peers]
-    print(f"\n| Command | Input | tiewise | {' | '.join(names + [f'Times {name}' for name in names])} |")
-    print("|---|---" + "|--:" * (2 * len(peers) + 1) + "|")
-    for *_, line in sorted(rows):
-        print(line)
+        cells = [job["seconds"]]
+        for group in (names, egmmes):
+            cells += [*(job["peers"].get(name, math.inf) for name in group), least_ratio(job, group)]
+        print(f"| `{job['command']}` | {job['label']} | {' | '.join(map(show, cells))} |")
+
+
+def print_tables(jobs: list[Job], names: list[str]) -> None:
+    jobs = sorted(jobs, key=lambda job: (abs(least_ratio(job, names)), -job["seconds"]))
+    print_jobs(jobs, names)
+    worst = {job["command"]: job for job in reversed(jobs)}
+    print_jobs([job for job in jobs if job is worst[job["command"]] or falls_short(job, names)], names)
+    compared = [job for job in jobs if job["peers"]]
+    short = sum(falls_short(job, names) for job in compared)
+    print(
+        f"\nOf {len(compared)} jobs that have a peer, {short} are under {WANTED_RATIO} times the faster one."
+    )
 
 
 def time_named(bench: Bench, name: str, sizes: slice) -> None:
@@ -187,8 +206,12 @@ def main() -> None:
             except subprocess.CalledProcessError as failure:
                 print(f"tiewise failed on {name}: {failure.stderr.decode()[-400:]}", file=sys.stderr)
         for peer in peers:
-            time_peer(peer, bench)
-    print_jobs(bench.jobs, peers)
+            time_peer(peer, bench.folder, bench.jobs)
+            close = [
+                job for job in bench.jobs if job["command"] == "netest" and falls_short(job, [peer.name])
+            ]
+            time_peer(peer, bench.folder, close, egmme=True)
+    print_tables(bench.jobs, [peer.name for peer in peers])
 
 
 if __name__ == "__main__":

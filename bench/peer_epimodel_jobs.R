@@ -38,14 +38,19 @@ given_fit <- function(model) {
   ))
 }
 
-prepare_netest <- function(job) {
+prepare_netest <- function(job, approximate = TRUE) {
   model <- job$models[[1]]
   people <- population(model$folder)
   constraints <- as_formula(model$constraints)
   function() {
-    EpiModel::netest(people, as_formula(model$formula), model$targets, dissolution(model), constraints)
+    EpiModel::netest(
+      people, as_formula(model$formula), model$targets, dissolution(model), constraints,
+      edapprox = approximate
+    )
   }
 }
+
+prepare_egmme <- function(job) prepare_netest(job, approximate = FALSE)
 
 prepare_netdx <- function(job) {
   fit <- given_fit(job$models[[1]])
@@ -100,7 +105,7 @@ invisible(suppressMessages({
 }))
 jobs <- jsonlite::read_json(words[2], simplifyVector = TRUE, simplifyDataFrame = FALSE)
 for (number in seq_along(jobs)) {
-  if (jobs[[number]]$command %in% c("netest", "netdx", "netsim")) {
+  if (jobs[[number]]$command %in% c("netest", "egmme", "netdx", "netsim")) {
     cat(number - 1, seconds_of(jobs[[number]]), "\n")
   }
 }

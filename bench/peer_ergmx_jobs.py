@@ -48,13 +48,28 @@ def prepare_netest(job: Job, seed: int) -> Call:
     return lambda: ergmx.ergm(people, model["formula"], target_stats=model["targets"], seed=seed, **options)
 
 
-def prepare_netdx(job: Job, seed: int) -> Call:
-    model = job["models"][0]
-    options = {"constraints": model["constraints"] or None, "seed": seed}
+def draw_start(model: Job, options: dict[str, object]) -> object:
     people, burn_in = population(model), int(200 * model["targets"][0])
     cross_section = list(map(float, model["cross_section"]))
     start = ergmx.simulate(people, model["formula"], cross_section, burnin=burn_in, **options)
-    start = start[0] if isinstance(start, list) else start
+    return start[0] if isinstance(start, list) else start
+
+
+def prepare_egmme(job: Job, seed: int) -> Call:
+    """It needs a network and a first guess, and is given tiewise's answer for both."""
+    model = job["models"][0]
+    options = {"constraints": model["constraints"] or None, "seed": seed}
+    start, persistence = draw_start(model, options), ", ".join(map(str, model["persistence"]))
+    formula = f"Form(~{model['formula']}) + Persist(~Offset(~{model['dissolution']}, c({persistence})))"
+    options |= {"targets": model["formula"], "target_stats": model["targets"]}
+    guess = list(map(float, model["coefficients"]))
+    return lambda: ergmx.tergm(start, formula, estimate="EGMME", init=guess, **options)
+
+
+def prepare_netdx(job: Job, seed: int) -> Call:
+    model = job["models"][0]
+    options = {"constraints": model["constraints"] or None, "seed": seed}
+    start = draw_start(model, options)
     formula = f"Form(~{model['formula']}) + Persist(~{model['dissolution']})"
     coefficients = [*map(float, model["coefficients"]), *model["persistence"]]
     return lambda: ergmx.simulate_dynamic(
@@ -66,6 +81,7 @@ PREPARERS = {
     "targets": prepare_targets,
     "ergm": prepare_ergm,
     "netest": prepare_netest,
+    "egmme": prepare_egmme,
     "netdx": prepare_netdx,
 }
 

@@ -5,7 +5,7 @@
 #include "ergm/degree_sum.h"
 #include "ergm/dyads.h"
 
-enum { MOST_DEGREES = 64, MOST_KINDS = 256, MOST_GAINS = 1 << 16 };
+enum { MOST_KINDS = 256, MOST_GAINS = 1 << 16 };
 
 static const double LARGEST_LOG_FACTOR = 12;
 
@@ -21,7 +21,7 @@ static size_t count_degrees(const tw_degree_sum *sum, tw_node people)
     for (size_t s = 0; sum->steps == NULL && s < sum->width; s++) {
         top = fmax(top, isinf(sum->to[s]) ? sum->from[s] : sum->to[s]);
     }
-    return (size_t)fmin(top + 1, fmin(MOST_DEGREES, people - 1));
+    return (size_t)fmin(top + 1, fmin(TW_MOST_APPETITE_DEGREES, people - 1));
 }
 
 static void cover(tw_appetites *self, const tw_reader *reader, size_t place, tw_node people)

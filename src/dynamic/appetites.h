@@ -1,9 +1,12 @@
 /* The factor by which a person's degree multiplies the odds of each new tie of theirs, from the terms that
- * are sums over people. It only guides offers and controls: the chain takes its odds from the terms. */
+ * are sums over people. It guides offers and controls and makes the mean field; the chain takes its odds from
+ * the terms. */
 #ifndef TW_DYNAMIC_APPETITES_H
 #define TW_DYNAMIC_APPETITES_H
 
 #include "dynamic/readers.h"
+
+enum { TW_MOST_APPETITE_DEGREES = 64 };
 
 /* A term that the tables cover. */
 typedef struct {
@@ -42,6 +45,12 @@ TW_INLINE size_t tw_appetites_row(const tw_appetites *self, const tw_net *net, t
 {
     return (self->kinds > 1 ? tw_appetites_kind(self, slot) * self->degrees : 0) +
            tw_appetites_degree(self, net, slot);
+}
+
+TW_INLINE const double *tw_appetites_gains(const tw_appetites *self, size_t kind, size_t degree)
+{
+    return self->gains +
+           (kind * self->degrees + (degree < self->degrees ? degree : self->degrees - 1)) * self->width;
 }
 
 TW_INLINE double tw_appetites_of(const tw_appetites *self, const tw_net *net, tw_tie dyad)

@@ -1,13 +1,15 @@
 /* Pilot steps are swept far longer than they need, and the new ties are summed up along the way. If the sums
  * are within about 2% of their last values after k sweeps, then 2k sweeps leave under 0.1%, since
  * what is left of the start dies out geometrically. The rates of offers are set so that few ties outlive a
- * sweep. */
+ * sweep. Where the new ties' influence on one another is known and weak, it gives the sweeps at once. */
 #include "dynamic/effort.h"
 
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_sort_double.h>
 #include <stdlib.h>
 
 #include "dynamic/formation.h"
+#include "dynamic/influence.h"
 #include "ergm/classes.h"
 #include "infer/tape.h"
 
@@ -19,16 +21,24 @@ enum {
     MOST_KEPT_SWEEPS = 9,
     FEWEST_STEPS = 3,
     STEPS_TO_FAIL = 8,
+    STEPS_TO_DECIDE = 32,
+    FEW_STATISTICS = 8,
     MOST_SUITOR_GROUPS = 48,
     MOST_STEPS = 200000,
     MOST_SAMPLES = 4096,
     FIRST_HORIZON = 4,
     MOST_CHECKS = 32,
+    FEWEST_SWEEPS = 2, /* an epidemic may change who is there, and a second sweep makes up for short offers */
+    /* Influence overstates the sweeps that are needed, so past these a pilot is the cheaper way. */
+    MOST_BOUNDED_SWEEPS = 6,
+    MOST_BOUNDED_START_SWEEPS = 24,
 };
 
 static const double SETTLED_SHARE = 0.015, SETTLED_ERRORS = 3.5, FAILING_ERRORS = 5;
 /* The share of ties whose odds the offers should match, and of those that may outlive all the sweeps. */
 static const double COVERED = 0.98, OUTLIVING = 0.002;
+/* The share of ties that may still show the start, where influence gives that. */
+static const double UNSETTLED = 0.001;
 /* Offers for each new tie and sweep: past the first, more sweeps serve better than covering the rarer ties.
  */
 static const double CHEAP_OFFERS = 12, MOST_OFFERS = 500;
@@ -58,7 +68,8 @@ typedef struct {
     double steps, ties, legs, offers; /* summed over the steps; offers are by odds, in one sweep */
     tw_prospect *samples;             /* of ties that stood at the end of a step */
     size_t sample_count;
-    double *needs; /* scratch */
+    double influence; /* the most, in the steps that are powers of 2 */
+    double *needs;    /* scratch */
     tw_arena arena;
     tw_error *err;
 } pilot;
@@ -134,6 +145,9 @@ static tw_status take_pilot_step(pilot *self)
         }
     }
     self->steps++;
+    if (__builtin_popcountll((uint64_t)self->steps) == 1) {
+        self->influence = fmax(self->influence, tw_influence_measure(layer));
+    }
     self->ties += (double)layer->fresh.count;
     self->legs += (double)layer->net->ties;
     self->offers += layer->effort.by_degree ? layer->suitors.total : layer->offers.total;
@@ -163,12 +177,37 @@ static bool is_unsettled(const pilot *self, size_t check, double errors)
     return false;
 }
 
+/* The chance of that many standard errors, shared among the statistics if they are many. */
+static double shared_tail(const pilot *self, double errors)
+{
+    return gsl_cdf_ugaussian_Q(errors) * fmin(1, FEW_STATISTICS / (double)self->width);
+}
+
+static bool seems_unsettled(const pilot *self, size_t check)
+{
+    return is_unsettled(self, check, gsl_cdf_ugaussian_Qinv(shared_tail(self, SETTLED_ERRORS)));
+}
+
+/* Even though a few steps show the standard errors only roughly. */
+static bool is_surely_unsettled(const pilot *self)
+{
+    const double errors = gsl_cdf_tdist_Qinv(shared_tail(self, SETTLED_ERRORS), self->steps - 1);
+    return is_unsettled(self, self->check_count - 2, errors);
+}
+
 /* A pilot need not go on once its horizon is seen to be too short. */
 static bool has_failed(const pilot *self)
 {
     return self->steps >= STEPS_TO_FAIL && self->ties >= TUNING_TIES &&
            (int64_t)self->steps % STEPS_TO_FAIL == 0 &&
-           is_unsettled(self, self->check_count - 2, FAILING_ERRORS);
+           is_unsettled(self, self->check_count - 2, FAILING_ERRORS) && is_surely_unsettled(self);
+}
+
+/* Among many statistics, one always seems unsettled after a few steps. */
+static bool is_in_doubt(const pilot *self)
+{
+    return self->steps < STEPS_TO_DECIDE && seems_unsettled(self, self->check_count - 2) &&
+           !is_surely_unsettled(self);
 }
 
 /* Checks after 1, 2, 3, 4, 6, 8, 12... sweeps as far as a quarter of the horizon, and at the horizon. */
@@ -182,10 +221,11 @@ static tw_status run_pilot(pilot *self, int horizon, double ties, int fewest_ste
     self->checks[self->check_count++] = horizon;
     memset(self->gaps, 0, self->check_count * self->width * sizeof *self->gaps);
     memset(self->sizes, 0, self->width * sizeof *self->sizes);
-    self->steps = self->ties = self->legs = self->offers = 0;
+    self->steps = self->ties = self->legs = self->offers = self->influence = 0;
     self->sample_count = 0;
     tw_layer_aim(self->layer, self->rule);
-    while (self->steps < fewest_steps || !(has_seen_enough(self, horizon, ties) || has_failed(self))) {
+    while (self->steps < fewest_steps || !(has_seen_enough(self, horizon, ties) || has_failed(self)) ||
+           (fewest_steps > 1 && is_in_doubt(self))) {
         TW_CHECK(take_pilot_step(self));
         TW_CHECK(tw_strain_spend(self->strain, strain_of(self, horizon), self->err));
     }
@@ -246,7 +286,7 @@ static int settling_sweeps(const pilot *self)
 {
     int sweeps = 0;
     for (size_t check = self->check_count - 1; check-- > 0;) {
-        if (is_unsettled(self, check, SETTLED_ERRORS)) {
+        if (seems_unsettled(self, check)) {
             return sweeps;
         }
         sweeps = self->checks[check];
@@ -263,6 +303,25 @@ static double outliving_share(const pilot *self, int sweeps)
         share += rate < sample->odds ? pow(1 - rate / sample->odds, sweeps) * exp(-rate * sweeps) : 0;
     }
     return share / fmax((double)self->sample_count, 1);
+}
+
+/* From the latest pilot's influence, if that calls for few enough. */
+static tw_status bound_sweeps(pilot *self, bool *bounded)
+{
+    const int most = self->is_start ? MOST_BOUNDED_START_SWEEPS : MOST_BOUNDED_SWEEPS;
+    *bounded = false;
+    if (tw_influence_left(self->influence, most) > UNSETTLED) {
+        return TW_OK;
+    }
+    TW_CHECK(run_pilot(self, FIRST_HORIZON, TUNING_TIES, 1));
+    for (int sweeps = FEWEST_SWEEPS; sweeps <= most && !*bounded; sweeps++) {
+        if (tw_influence_left(self->influence, sweeps) + outliving_share(self, sweeps) <= UNSETTLED) {
+            self->rule->effort.sweeps = sweeps;
+            self->strain->step = strain_of(self, sweeps);
+            *bounded = true;
+        }
+    }
+    return TW_OK;
 }
 
 /* A run draws its start only once, so there a rough pilot and more sweeps are the cheaper way. */
@@ -292,12 +351,10 @@ static tw_status find_sweeps(pilot *self, int first_horizon)
 }
 
 /* After a move of the coefficients, a few sweeps stand unless a rough pilot speaks against them. */
-static tw_status tune_again(pilot *self)
+static tw_status find_sweeps_again(pilot *self)
 {
     const tw_effort before = self->rule->effort;
     int horizon = FIRST_HORIZON;
-    TW_CHECK(run_pilot(self, FIRST_HORIZON, TUNING_TIES, 1));
-    TW_CHECK(set_rates(self));
     while (horizon < before.sweeps) {
         horizon *= 2;
     }
@@ -327,18 +384,22 @@ static tw_status tune(pilot *self, bool again)
     if (tw_formation_is_exact(layer) || layer->offers.total == 0) {
         return TW_OK;
     }
-    if (again) {
-        return tune_again(self);
+    if (!again) {
+        /* The other terms may move the odds by any factor, so the first guess goes by the population. */
+        const double turnover = self->afresh ? 1 : 1 / tw_durations_longest(&model->durations);
+        effort->boost = layer->dependent_count > 0 ? turnover * layer->crowd.people / layer->offers.total : 1;
+        effort->closing = model->formation->shapes != 0 ? turnover / 4 : 0;
     }
-    /* The other terms may move the odds by any factor, so the first guess goes by the population. */
-    const double turnover = self->afresh ? 1 : 1 / tw_durations_longest(&model->durations);
-    effort->boost = layer->dependent_count > 0 ? turnover * layer->crowd.people / layer->offers.total : 1;
-    effort->closing = model->formation->shapes != 0 ? turnover / 4 : 0;
-    for (int round = 0; round < TUNING_ROUNDS; round++) {
+    for (int round = 0; round < (again ? 1 : TUNING_ROUNDS); round++) {
         TW_CHECK(run_pilot(self, FIRST_HORIZON, TUNING_TIES, 1));
         TW_CHECK(set_rates(self));
     }
-    return find_sweeps(self, FIRST_HORIZON * (self->afresh ? 2 : 1));
+    bool bounded = false;
+    TW_CHECK(bound_sweeps(self, &bounded));
+    if (bounded) {
+        return TW_OK;
+    }
+    return again ? find_sweeps_again(self) : find_sweeps(self, FIRST_HORIZON * (self->afresh ? 2 : 1));
 }
 
 typedef struct {

@@ -9,14 +9,14 @@
 #include "ergm/classes.h"
 #include "infer/tape.h"
 
-enum { MOST_ROUNDS = 60, MOST_IDLE_ROUNDS = 8 };
+enum { MOST_ROUNDS = 60, MOST_IDLE_ROUNDS = 8, MOST_GAUGED_ROUNDS = 6 };
 
 /* Each run pays for its burn-in, so larger networks get fewer; and the largest are precise without controls.
  */
 enum { RUNS = 4, FEWEST_RUNS = 2, FEW_TIES = 3000, MOST_CONTROLLED_TIES = 50000 };
 
 /* In units of the longest duration. */
-static const double BURN_IN = 1, SHORTEST_RUN = 8, LONGEST_RUN = 20000;
+static const double BURN_IN = 1, SHORTEST_GAUGED_RUN = 2, SHORTEST_RUN = 8, LONGEST_RUN = 20000;
 /* In units of each statistic's tolerance: the standard error aimed at, the largest that counts as precise,
  * and a miss too small to be worth another round. */
 static const double AIMED_ERROR = 0.2, PRECISE_ERROR = 0.35, SMALL_MISS = 0.1;
@@ -41,6 +41,7 @@ typedef struct {
 typedef struct {
     tw_dynamic_fit *result;
     const double *targets;
+    const tw_mean_field *field; /* NULL unless it gauges the rounds */
     tw_run *run;
     tw_error *err;
     double ties;
@@ -89,6 +90,29 @@ static double longest_reach(const search *self)
     return 0.7 * sqrt(self->ties);
 }
 
+/* From the slope to its inverse, or back. Where there is none, both start again from the cross-section's. */
+static void invert_slope(search *self, const double *from, double *to)
+{
+    const size_t bytes = self->count * self->count * sizeof *from;
+    memcpy(self->matrix, from, bytes);
+    if (!tw_invert(self->count, self->matrix, self->order, to)) {
+        memcpy(self->slope, self->correlation, bytes);
+        memcpy(self->unslope, self->uncorrelate, bytes);
+    }
+}
+
+static void take_slope_from_field(search *self)
+{
+    for (size_t row = 0; row < self->count; row++) {
+        for (size_t k = 0; k < self->count; k++) {
+            self->unslope[row * self->count + k] =
+                self->deviations[row] * self->deviations[k] *
+                tw_mean_field_slope(self->field, self->places[row], self->places[k]);
+        }
+    }
+    invert_slope(self, self->unslope, self->slope);
+}
+
 static tw_status start_search(search *self)
 {
     const tw_fit *fit = &self->result->fit;
@@ -124,6 +148,10 @@ static tw_status start_search(search *self)
     self->reach = longest_reach(self);
     const bool starts_near = tw_durations_shortest(&self->result->model.durations) >= TW_LONG_DURATION;
     self->length = self->ties <= FEW_TIES && starts_near ? 2 * SHORTEST_RUN : SHORTEST_RUN;
+    if (self->field != NULL) {
+        self->length = SHORTEST_GAUGED_RUN;
+        take_slope_from_field(self);
+    }
     self->here.distance = INFINITY;
     self->strain.left =
         isfinite(self->run->deadline) ? INFINITY : MOST_STRAIN * fmax(1, self->ties / FEW_TIES);
@@ -196,8 +224,10 @@ static tw_status read_round(search *self, const tw_history *history)
             continue;
         }
         const bool estimated = result->fit.roles[k] == TW_ESTIMATED;
-        const double deviation =
-            history->deviations[k] > 0 || !estimated ? history->deviations[k] : self->deviations[own];
+        /* A gauged run is too short to show how a statistic varies. */
+        const double deviation = (history->deviations[k] > 0 && self->field == NULL) || !estimated
+                                     ? history->deviations[k]
+                                     : self->deviations[own];
         const double tolerance = fmax(tw_target_tolerance(self->targets[k], deviation), 1e-9);
         const double miss = fabs(average.mean - self->targets[k]) / tolerance;
         self->worst = miss > worst ? k : self->worst;
@@ -229,11 +259,20 @@ static tw_status run_round(search *self, int round)
     TW_TRY(set_coefficients(self, round == 0));
     tw_dynamic model = self->result->model;
     const double longest = tw_durations_longest(&model.durations);
-    const tw_history_plan plan = {.runs = self->ties <= FEW_TIES ? RUNS : FEWEST_RUNS,
-                                  .steps = (int64_t)ceil(self->length * longest),
-                                  .stream = (uint64_t)(round + 1) << 48,
-                                  .controlled = self->ties <= MOST_CONTROLLED_TIES};
-    model.burn_in = longest > 1 ? (int64_t)fmax(BURN_IN * longest, (double)model.burn_in) : 0;
+    if (self->field != NULL &&
+        (round == MOST_GAUGED_ROUNDS || !tw_mean_field_is_near(self->field, model.step.coefficients))) {
+        self->field = NULL;
+        self->length = fmax(self->length, SHORTEST_RUN);
+    }
+    const tw_history_plan plan = {
+        .runs = self->ties <= FEW_TIES ? RUNS : FEWEST_RUNS,
+        .steps = (int64_t)ceil(self->length * fmax(longest, self->field != NULL ? 2 : 1)),
+        .stream = (uint64_t)(round + 1) << 48,
+        .controlled = self->field == NULL && self->ties <= MOST_CONTROLLED_TIES,
+        .field = self->field};
+    /* The gauge is blind to the first order of what is left of the start. */
+    const double burn_in = (double)model.burn_in / (self->field != NULL ? 2 : 1);
+    model.burn_in = longest > 1 ? (int64_t)fmax(BURN_IN * longest, burn_in) : 0;
     const double steps = (double)plan.runs * (double)(plan.steps + model.burn_in);
     TW_TRY(tw_strain_spend(&self->strain, steps * self->strain.step, self->err));
     tw_run_stage(self->run, "Matching the dynamic network to its targets",
@@ -267,11 +306,7 @@ static void learn_slope(search *self)
             slopes[k] += surprise * self->pull[k] / size;
         }
     }
-    memcpy(self->matrix, self->slope, count * count * sizeof *self->matrix);
-    if (!tw_invert(count, self->matrix, self->order, self->unslope)) {
-        memcpy(self->slope, self->correlation, count * count * sizeof *self->slope);
-        memcpy(self->unslope, self->uncorrelate, count * count * sizeof *self->slope);
-    }
+    invert_slope(self, self->slope, self->unslope);
 }
 
 /* Stands on the latest round unless it is clearly worse, in which case the next move is shorter. */
@@ -314,7 +349,10 @@ static void plan_round(search *self, double last_error)
     /* A move leaves about a fifth of a miss that is more than noise, and that should stand out from the next
      * round's noise. */
     const double aim = fmax(AIMED_ERROR, (self->here.miss - 2 * self->here.error) / 10);
-    self->length = fmax(SHORTEST_RUN, fmin(LONGEST_RUN, self->length * pow(last_error / aim, 2)));
+    /* A shorter run also has room for fewer controls, so its error may grow far faster than this expects. */
+    const double growth = fmax(pow(last_error / aim, 2), aim > AIMED_ERROR ? 0 : 0.5);
+    self->length = fmax(self->field != NULL ? SHORTEST_GAUGED_RUN : SHORTEST_RUN,
+                        fmin(LONGEST_RUN, self->length * growth));
 }
 
 /* The estimates carry the error of the round that set them, or more if the check shows it. */
@@ -400,10 +438,11 @@ static tw_status run_search(search *self)
     return give_up(self, out_of_reach);
 }
 
-tw_status tw_equilibrium_solve(tw_dynamic_fit *fit, const double *targets, tw_run *run, tw_error *err)
+tw_status tw_equilibrium_solve(tw_dynamic_fit *fit, const double *targets, const tw_mean_field *field,
+                               tw_run *run, tw_error *err)
 {
     tw_status status = TW_OK;
-    search self = {.result = fit, .targets = targets, .run = run, .err = err};
+    search self = {.result = fit, .targets = targets, .field = field, .run = run, .err = err};
     fit->fit.method = TW_MOMENTS;
     fit->fit.trace = (tw_draws){0};
     fit->fit.spacing = 0;

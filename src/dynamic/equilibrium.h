@@ -8,9 +8,11 @@
 #define TW_DYNAMIC_EQUILIBRIUM_H
 
 #include "dynamic/estimate.h"
+#include "dynamic/mean_field.h"
 
 /* The fit comes with its start rule, and with the cross-sectional roles and covariance. Its estimates are the
- * step's coefficients, from which the search starts. */
-tw_status tw_equilibrium_solve(tw_dynamic_fit *fit, const double *targets, tw_run *run, tw_error *err);
+ * step's coefficients, from which the search starts. `field` may be NULL. */
+tw_status tw_equilibrium_solve(tw_dynamic_fit *fit, const double *targets, const tw_mean_field *field,
+                               tw_run *run, tw_error *err);
 
 #endif

@@ -3,18 +3,10 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "dynamic/cross_section.h"
 #include "dynamic/effort.h"
 #include "dynamic/equilibrium.h"
 #include "dynamic/layer_state.h"
-#include "ergm/estimate.h"
-
-/* The cross-sectional fit errs by 0.03 standard deviations, until the network has so many ties that this is
- * far finer than any use needs. That is sooner where the fit is only a `start` for the dynamic one. */
-static tw_precision choose_precision(double ties, bool start)
-{
-    const double error = fmin(0.3, 0.03 * sqrt(fmax(1, ties / (start ? 120 : 30000))));
-    return (tw_precision){.mc_error = error, .t_ratio = fmin(0.3, error / 0.3)};
-}
 
 static size_t find_statistic(const tw_model *model, const char *name)
 {
@@ -124,27 +116,37 @@ static tw_status subtract_other_durations(const tw_dynamic *model, double *edges
     return TW_OK;
 }
 
-static tw_status fit_cross_section(tw_arena *arena, const tw_dynamic_settings *settings, double ties,
-                                   tw_run *run, tw_dynamic_fit *self, tw_error *err)
+static tw_status fit_cross_section(tw_arena *arena, const tw_dynamic_settings *settings, tw_run *run,
+                                   tw_dynamic_fit *self, double *defects, tw_error *err)
 {
-    const tw_model *formation = self->model.formation;
-    const tw_ergm_settings static_settings = {
-        .offsets = settings->offsets,
-        .offset_count = settings->offset_count,
-        .start = settings->cross_sectional_start,
-        .targets = settings->targets,
-        .precision = choose_precision(ties, !settings->approximate && !settings->sampled)};
-    double *coefficients = NULL;
-    TW_CHECK(TW_NEW(arena, coefficients, formation->count));
-    const tw_status status = tw_ergm_estimate(arena, formation, &static_settings, run, &self->fit, err);
+    const tw_status status = tw_cross_section_fit(arena, settings, run, self, defects, err);
     if (self->fit.count > 0) {
-        self->model.start.coefficients =
-            memcpy(coefficients, self->fit.estimates, formation->count * sizeof *coefficients);
         self->model.step.coefficients = self->fit.estimates;
         subtract_durations(&self->model, self->fit.estimates);
     }
     self->fit.converged = false;
     return status;
+}
+
+/* The mean field is taken to miss as it did in the cross-section, so `aims` comes as those defects. */
+static tw_status find_equilibrium(tw_arena *arena, const tw_dynamic_settings *settings, double *aims,
+                                  tw_run *run, tw_dynamic_fit *self, tw_error *err)
+{
+    tw_fit *fit = &self->fit;
+    const tw_mean_field *field = NULL;
+    for (size_t k = 0; k < fit->count; k++) {
+        aims[k] = settings->targets[k] - aims[k];
+    }
+    TW_CHECK(tw_mean_field_solve(arena, &self->model, fit, aims, &field));
+    for (size_t k = 0; k < fit->count; k++) {
+        if (settings->start != NULL && fit->roles[k] == TW_ESTIMATED && isfinite(settings->start[k])) {
+            fit->estimates[k] = settings->start[k];
+        } else if (field != NULL) {
+            fit->estimates[k] = tw_mean_field_coefficients(field)[k];
+        }
+    }
+    self->model.burn_in = choose_burn_in(&self->model);
+    return tw_equilibrium_solve(self, settings->targets, field, run, err);
 }
 
 tw_status tw_dynamic_estimate(tw_arena *arena, const tw_model *formation, tw_durations durations,
@@ -167,21 +169,16 @@ tw_status tw_dynamic_estimate(tw_arena *arena, const tw_model *formation, tw_dur
     for (size_t k = 0; k < durations.model->count; k++) {
         out->lasted[k] = NAN;
     }
-    TW_CHECK(fit_cross_section(arena, settings, settings->targets[edges], run, out, err));
-    tw_run_stage(run, "Tuning the simulation", 0);
-    TW_CHECK(tw_effort_find_for_start(&out->model, run, err));
+    double *defects = NULL;
+    TW_CHECK(TW_NEW(arena, defects, formation->count));
+    TW_CHECK(fit_cross_section(arena, settings, run, out, defects, err));
     if (settings->approximate) {
         TW_CHECK(tw_effort_find_for_step(&out->model, &(tw_strain){.left = INFINITY}, run, err));
     } else {
         TW_CHECK(matches_durations(&out->model)
                      ? TW_OK
                      : subtract_other_durations(&out->model, &out->fit.estimates[edges], run, err));
-        for (size_t k = 0; settings->start != NULL && k < formation->count; k++) {
-            const bool usable = out->fit.roles[k] == TW_ESTIMATED && isfinite(settings->start[k]);
-            out->fit.estimates[k] = usable ? settings->start[k] : out->fit.estimates[k];
-        }
-        out->model.burn_in = choose_burn_in(&out->model);
-        TW_CHECK(tw_equilibrium_solve(out, settings->targets, run, err));
+        TW_CHECK(find_equilibrium(arena, settings, defects, run, out, err));
     }
     out->fit.converged = true;
     return TW_OK;

@@ -1,11 +1,13 @@
 #include "dynamic/history.h"
 
 #include "dynamic/controls.h"
+#include "dynamic/mean_field_gauge.h"
 #include "infer/tape.h"
 
 enum {
     MOST_STRETCHES = 250,
     CONTROLLED_STRETCHES = 128, /* of all runs: enough to regress on, and long enough to average out noise */
+    READINGS_A_DURATION = 4,
     MOST_CELLS = 1 << 22,
     /* With this many runs, the spread of their means gives the standard error, however short they are. */
     ENOUGH_RUNS = 16,
@@ -32,6 +34,8 @@ typedef struct {
     double *offsets, *squares; /* sums of their distances from there */
     double *sums;              /* of each series, in the present stretch */
     tw_controls *controls;     /* NULL if there are none */
+    tw_gauge *gauge;           /* likewise */
+    double *readings;
     tw_arena arena;
 } watch;
 
@@ -59,6 +63,10 @@ static tw_status start_watch(watch *self, const job *all)
         self->dependent |= self->models[m]->reach != TW_READS_NO_TIES;
     }
     memcpy(self->origin, self->statistics, count * sizeof *self->origin);
+    if (all->plan->field != NULL) {
+        TW_CHECK(TW_NEW_LINES(&self->arena, self->readings, count));
+        return tw_gauge_new(&self->arena, all->plan->field, self->layer, &self->gauge);
+    }
     return all->plan->controlled
                ? tw_controls_new(&self->arena, self->layer, self->statistics, &self->controls)
                : TW_OK;
@@ -111,6 +119,9 @@ static tw_status watch_step(watch *self, size_t statistics, bool last, tw_error 
     }
     TW_CHECK(tw_layer_draw_step(layer, TW_CRUDE, 0, layer->afresh, err));
     TW_CHECK(self->controls != NULL ? tw_controls_watch(self->controls, last) : TW_OK);
+    if (self->gauge != NULL && last) {
+        tw_gauge_read(self->gauge, self->readings);
+    }
     TW_CHECK(tw_layer_end_step(layer, layer->afresh));
     for (size_t s = 0; s < layer->stock_count; s++, sums += TW_CLASS_SERIES) {
         const tw_stock *stock = &layer->stocks[s];
@@ -160,7 +171,8 @@ static tw_status follow(watch *self, const job *all, size_t number, tw_error *er
         const double length = stretch_length(history, stretch);
         double *draw = history->stretches.values + (stretch * history->stretches.chains + number) * width;
         for (size_t k = 0; k < width; k++) {
-            draw[k] = self->sums[k] / length;
+            draw[k] = self->gauge != NULL && k < self->models[0]->count ? self->readings[k]
+                                                                        : self->sums[k] / length;
             self->sums[k] = 0;
         }
         TW_CHECK(tw_run_poll(all->run, (int64_t)length));
@@ -259,7 +271,10 @@ tw_status tw_history_run(tw_arena *arena, const tw_dynamic *model, const tw_hist
         fmin(plan->controlled ? ceil(CONTROLLED_STRETCHES / (double)plan->runs) : MOST_STRETCHES,
              (double)MOST_CELLS / (double)(plan->runs * width));
     /* Over much less than a duration, a control's own noise would hide how it follows its statistic. */
-    const double shortest = plan->controlled ? fmax(1, tw_durations_longest(&model->durations) / 2) : 1;
+    const double longest = tw_durations_longest(&model->durations);
+    const double shortest = fmax(1, plan->controlled      ? longest / 2
+                                    : plan->field != NULL ? longest / READINGS_A_DURATION
+                                                          : 1);
     const size_t stretches = (size_t)fmax(1, fmin(room, (double)self.steps / shortest));
     self.stretches = (tw_draws){.count = width, .chains = plan->runs, .draws = plan->runs * stretches};
     job all = {.model = model, .plan = plan, .run = run, .history = &self};

@@ -2,7 +2,7 @@
 #ifndef TW_DYNAMIC_HISTORY_H
 #define TW_DYNAMIC_HISTORY_H
 
-#include "dynamic/dynamic.h"
+#include "dynamic/mean_field.h"
 #include "infer/draws.h"
 
 typedef struct {
@@ -13,6 +13,9 @@ typedef struct {
     /* Sharpens the means of the formation statistics by control variates, at about twice the cost. Their
      * stretches are then no longer what the runs showed. */
     bool controlled;
+    /* NULL, or in place of that: each stretch has the gauge's reading (mean_field_gauge.h) of its last step.
+     */
+    const tw_mean_field *field;
 } tw_history_plan;
 
 /* The series that each duration class has, after those of the statistics. */

@@ -69,15 +69,18 @@ TW_INLINE tw_offer tw_offers_next(tw_offers *self, const tw_net *net, tw_rng *rn
     return self->ahead[--self->ahead_count];
 }
 
-TW_INLINE const tw_offer_cell *tw_offers_cell(const tw_offers *self, tw_tie dyad)
+/* Of two strata, in either order. */
+TW_INLINE const tw_offer_cell *tw_offers_cell_of(const tw_offers *self, size_t a, size_t b)
 {
-    if (self->cell_count == 1) {
-        return self->cells;
-    }
-    const size_t a = self->crowd->seats[dyad.from].stratum;
-    const size_t b = self->crowd->seats[dyad.to].stratum;
     const size_t high = a > b ? a : b;
     return &self->cells[high * (high + 1) / 2 + (a + b - high)];
+}
+
+TW_INLINE const tw_offer_cell *tw_offers_cell(const tw_offers *self, tw_tie dyad)
+{
+    const tw_seat *seats = self->crowd->seats;
+    return self->cell_count == 1 ? self->cells
+                                 : tw_offers_cell_of(self, seats[dyad.from].stratum, seats[dyad.to].stratum);
 }
 
 #endif

@@ -8,6 +8,7 @@
 typedef struct {
     bool pseudo_likelihood, contrastive;
     bool loglik;
+    bool start_only;       /* a Monte Carlo fit stops, unconverged, at its roles and its first guess */
     const double *offsets; /* one for each offset statistic, in order */
     size_t offset_count;
     const double *start; /* NULL, or one for each statistic; NaN where there is none */

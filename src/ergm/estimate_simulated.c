@@ -184,6 +184,10 @@ tw_status tw_estimation_simulate(tw_estimation *self)
     self->fit->method = TW_MONTE_CARLO_MLE;
     TW_CHECK(copy_fit(self, true, &self->independent));
     TW_CHECK(tw_estimation_regress(self, &self->independent_design, false, &self->independent));
+    if (self->settings->start_only) {
+        start_from(self, self->independent.estimates);
+        return TW_OK;
+    }
     TW_CHECK(find_guard(self, &most_ties));
     if (self->settings->targets != NULL) {
         TW_CHECK(steer_to_targets(self, most_ties));

@@ -117,12 +117,48 @@ def test_targets_near_a_limit_are_reached_by_offers_that_follow_degrees(run):
 
 
 def test_each_coefficient_varies_with_the_seed_as_its_error_says(run):
-    """These statistics are nearly collinear, and the errors of their controlled means are not."""
+    """These statistics are nearly collinear, and the errors of their controlled means are not.
+    The cap hardly binds. It rules out the mean field, which does not vary with the seed."""
     call = netest("edges + degree(0:2)", "120,50,90,38", 4)[:-1]
-    fits = [run.json(*call, seed)["tables"]["coefficients"] for seed in range(1, 9)]
+    fits = [
+        run.json(*call, seed, "--constraints", "bd(maxout=12)")["tables"]["coefficients"]
+        for seed in range(1, 9)
+    ]
     for k in range(4):
         error = math.sqrt(fmean(fit["mc_error"][k] ** 2 for fit in fits))
         assert 0.3 < stdev(fit["estimate"][k] for fit in fits) / error < 1.5
+
+
+@pytest.mark.parametrize("duration", [1, 2])
+def test_a_fit_by_the_mean_field_is_far_inside_its_tolerance(run, duration):
+    fit = run.json(*netest("edges + concurrent", "45,10", duration), "--out", "field.json")["tables"]
+    assert max(fit["statistics"]["std_error"]) < 0.1
+    check = run.json("netdx", "field.json", "--nsim", 4, "--nsteps", 1500, "--seed", 2)["tables"]["formation"]
+    for target, mean, error in zip(*map(check.get, ("target", "mean", "std_error")), strict=True):
+        assert abs(mean - target) < 4 * error
+
+
+def test_the_mean_field_gives_the_cross_section_that_monte_carlo_does(run):
+    call = netest(BY_GROUP + " + degree(1:2)", "110,70,85,45", 30)
+    fit = run.json(*call)["tables"]
+    wanted = run.json("ergm", *call[1:5], "--seed", 1)["tables"]["coefficients"]
+    assert fit["coefficients"]["std_error"] == pytest.approx(wanted["std_error"], rel=0.08)
+    for found, estimate, error in zip(
+        fit["statistics"]["cross_sectional"], wanted["estimate"], wanted["std_error"], strict=True
+    ):
+        assert abs(found - estimate) < 0.12 * error
+
+
+def test_many_statistics_are_not_mistaken_for_a_chain_that_does_not_settle(tiewise):
+    people, regions = 3000, 14
+    rows = "".join(f"{k},r{k % regions:02}\n" for k in range(people))
+    (tiewise.folder / "nodes.csv").write_text("id,region\n" + rows)
+    (tiewise.folder / "data.yaml").write_text("nodes: nodes.csv\n")
+    mixing = [15 if first == second else 30 for second in range(regions) for first in range(second + 1)]
+    targets = ",".join(map(str, [sum(mixing), *mixing[1:], 1600]))
+    formula = "edges + nodemix('region') + concurrent"
+    fit = tiewise.json("netest", ".", formula, "--target-stats", targets, "--duration", 50, "--seed", 1)
+    assert max(fit["tables"]["effort"]["sweeps"]) < 30
 
 
 def test_durations_may_differ_by_what_the_formula_lacks(run):

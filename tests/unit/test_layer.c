@@ -335,6 +335,68 @@ Test(layer, controls_sharpen_the_long_run_means_without_bias)
         &(example){"edges + concurrent", .coefficients = {-0.5, -1}, .durations = {1}, .sweeps = 12});
 }
 
+/* Among so few people the mean field misses, so the gauge must make up for it. The reference is a long run
+ * with the other controls, which share no code with the gauge. */
+static void check_gauge(const example *given, const double *targets, double shift)
+{
+    trial t;
+    tw_fit fit;
+    const tw_mean_field *field = NULL;
+    double coefficients[MOST] = {0};
+    start(&t, given, 50);
+    const size_t count = t.model.formation->count;
+    OK(&t, tw_fit_new(&t.world.arena, count, t.model.formation->names, &fit));
+    for (size_t k = 0; k < count; k++) {
+        fit.estimates[k] = given->coefficients[k];
+        fit.roles[k] = isinf(fit.estimates[k]) ? TW_AT_BOUND : TW_ESTIMATED;
+    }
+    OK(&t, tw_mean_field_solve(&t.world.arena, &t.model, &fit, targets, &field));
+    cr_assert_not_null(field, "%s", given->formula);
+    memcpy(coefficients, tw_mean_field_coefficients(field), count * sizeof *coefficients);
+    coefficients[count - 1] += shift;
+    t.model.step.coefficients = coefficients;
+    t.model.burn_in = 60;
+    tw_history plain;
+    tw_history gauged;
+    OK(&t, tw_history_run(&t.world.arena, &t.model,
+                          &(tw_history_plan){.runs = 2, .steps = 3000, .controlled = true}, &t.run, &plain,
+                          &t.err));
+    OK(&t, tw_history_run(&t.world.arena, &t.model,
+                          &(tw_history_plan){.runs = 4, .steps = 250, .stream = 2, .field = field}, &t.run,
+                          &gauged, &t.err));
+    for (size_t k = 0; k < count; k++) {
+        tw_history_mean wanted;
+        tw_history_mean found;
+        OK(&t, tw_history_average(&plain, (tw_series_ratio){k, SIZE_MAX}, &wanted));
+        OK(&t, tw_history_average(&gauged, (tw_series_ratio){k, SIZE_MAX}, &found));
+        cr_expect_leq(fabs(found.mean - wanted.mean), 4 * hypot(found.std_error, wanted.std_error),
+                      "%s: %g, not %g", given->formula, found.mean, wanted.mean);
+        cr_expect_leq(found.std_error, 0.1, "%s", given->formula);
+        cr_expect(shift != 0 || fabs(wanted.mean - targets[k]) < 1.2, "%s: %g", given->formula, wanted.mean);
+    }
+    finish(&t);
+}
+
+Test(layer, the_gauge_reads_the_long_run_that_the_mean_field_nearly_has)
+{
+    const example concurrent = {"edges + concurrent", .coefficients = {-4}, .durations = {2}, .sweeps = 8};
+    check_gauge(&concurrent, (double[]){25, 11}, 0);
+    check_gauge(&concurrent, (double[]){25, 11}, 0.15);
+    check_gauge(
+        &(example){"edges + gwdegree(0.5, fixed=TRUE)", .coefficients = {-3}, .durations = {1}, .sweeps = 8},
+        (double[]){30, 44}, 0);
+    check_gauge(&(example){"edges + degree(1, by='Sex') + degrange(from=4)", "blocks('Sex', levels2=c(1,3))",
+                           .coefficients = {-5, 0, 0, -INFINITY}, .durations = {5}, .sweeps = 8},
+                (double[]){20, 12, 10, 0}, 0);
+    check_gauge(&(example){"edges + nodematch('Sex') + concurrent",
+                           NULL,
+                           "edges + nodematch('Sex')",
+                           {-5, -1},
+                           {2, 9},
+                           .sweeps = 8},
+                (double[]){22, 14, 9}, 0);
+}
+
 typedef struct {
     tw_table table; /* a row for each slot */
     bool *present;
