@@ -10,13 +10,18 @@ enum { ALTERS_BETWEEN_POLLS = 1 << 20 };
 /* A product of uniform numbers is turned into time before it can underflow. */
 static const double LEAST_PRODUCT = 1e-200;
 
+/* A rate effect can give one actor nearly every turn, so that the clock stands still. A walk is given up
+ * once a twentieth of the ministeps that it may take have moved the clock by less than this share. */
+static const double LEAST_PROGRESS = 1e-6;
+enum { STRETCHES = 20 };
+
 typedef struct {
     tw_walker *walker;
     size_t count; /* of movers */
     const tw_mover *conditional;
     bool scored, paced;
     double time, total_rate;
-    int64_t steps_left;
+    int64_t steps_left, stretch;
     tw_rng rng;
 } walk;
 
@@ -190,7 +195,8 @@ static tw_status walk_until(walk *w, double until)
 {
     const tw_walker *walker = w->walker;
     const int64_t between_polls = 1 + ALTERS_BETWEEN_POLLS / walker->period->nodes;
-    for (;;) {
+    double since = w->time;
+    for (int64_t taken = 0;;) {
         const int64_t steps = between_polls < w->steps_left ? between_polls : w->steps_left;
         bool arrived = false;
         TW_CHECK(steps > 0 && w->total_rate < INFINITY ? take_ministeps(w, until, steps, &arrived)
@@ -199,6 +205,14 @@ static tw_status walk_until(walk *w, double until)
             return TW_OK;
         }
         w->steps_left -= steps;
+        taken += steps;
+        if (taken >= w->stretch) {
+            if (w->time - since < LEAST_PROGRESS * (until < INFINITY ? until - since : since)) {
+                return TW_NO_ESTIMATE;
+            }
+            since = w->time;
+            taken = 0;
+        }
         TW_CHECK(walker->run != NULL ? tw_run_poll(walker->run, 0) : TW_OK);
     }
 }
@@ -214,6 +228,7 @@ tw_status tw_walker_walk(tw_walker *walker, const double *coefficients, size_t c
               .rng = *rng};
     w.steps_left = (int64_t)TW_MOST_MINISTEPS * period->actors * (int64_t)w.count;
     w.steps_left *= walker->model->spec.model_type >= TW_PAIR_FORCED ? 1 + period->actors / 40 : 1;
+    w.stretch = w.steps_left / STRETCHES;
     if (w.scored) {
         memset(out->scores, 0, tw_saom_size(walker->model) * sizeof *out->scores);
     }

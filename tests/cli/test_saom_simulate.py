@@ -109,3 +109,9 @@ def test_threads_do_not_change_the_draws(tiewise, panels):
 )
 def test_bad_calls(tiewise, arguments, words):
     assert words in tiewise.error("simulate", *arguments)
+
+
+def test_a_period_that_cannot_end_is_refused_and_a_long_one_is_not(tiewise):
+    model = ["classroom", "friendship ~ density + recip + rate(outRate)", "--nsim", 1, "--seed", 1]
+    assert "cannot be simulated" in tiewise.error("simulate", *model, "--coef=1,0,2", "--rates", 5, status=3)
+    assert tiewise.json("simulate", *model, "--coef=-1.5,1,0.01", "--rates", 900)["values"]["nsim"] == 1
