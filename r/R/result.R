@@ -2,7 +2,7 @@
 
 as_result <- function(stored, given_as = NULL, has_figure = FALSE) {
   contents <- .Call(c_result_contents, stored)
-  contents$tables <- lapply(contents$tables, list2DF)
+  contents$tables <- lapply(contents$tables, frame_of)
   each <- isTRUE(contents$values[["each"]])
   is_fit <- !each && all(c("coefficients", "covariance") %in% names(contents$tables))
   classes <- c(if (each) "fits" else contents$kind, if (is_fit) "fit", "result")
@@ -14,6 +14,12 @@ as_result <- function(stored, given_as = NULL, has_figure = FALSE) {
   attr(contents, "given_as") <- given_as
   class(contents) <- paste0("tiewise_", classes)
   contents
+}
+
+# As list2DF(), whose checks take longer than reading the data when hundreds of groups have their tables.
+frame_of <- function(columns) {
+  rows <- .set_row_names(if (length(columns)) length(columns[[1L]]) else 0L)
+  `attributes<-`(columns, list(names = names(columns), class = "data.frame", row.names = rows))
 }
 
 stored <- function(x) attr(x, "stored")
