@@ -1,8 +1,9 @@
 """Times every command for actor-oriented models on generated panels, beside RSiena and cusna.
 
 Times are processor seconds on one thread: for tiewise the whole process, for a peer what follows the reading
-of the data. A peer is stopped at 6 times tiewise's time, and at least 0.3 s. Where RSiena checks a fit, its
-time includes the runs at the estimates, as tiewise's does. The peers run last, two at a time.
+of the data. Short jobs are also timed through Python, R and C, as in paths.py, and the slowest way counts.
+A peer is stopped at 6 times that, and at least 0.3 s. Where RSiena checks a fit, its time includes the runs
+at the estimates, as tiewise's does. The peers run last, two at a time.
 --seeds N draws other panels. Naming jobs or panels runs only those.
 """
 
@@ -12,17 +13,20 @@ import select
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from paths import LONGEST_REPEATED, open_interfaces
 from saom_panels import Shape, write_panel
 from timing import ONE_THREAD, Peer, children_seconds, parse_options
 
 STOP_AT, LEAST_LIMIT, TOO_QUICK = 6, 0.3, 0.05
 NO_ESTIMATE = 3
+WAYS = ("command", "Python", "R", "C")
 
 PLAIN = "friends ~ density + recip + transTrip"
 SELECTION = PLAIN + " + egoX('x0') + altX('x0') + simX('x0')"
@@ -114,22 +118,36 @@ class Study:
     program: Path
     name: str
     folder: Path
+    short_calls: dict[str, list[str]] = field(default_factory=dict, compare=False)  # by job
 
     @property
     def model(self) -> list[object]:
         return [self.folder, *CASES[self.name][1]]
 
-    def run(self, *words: object) -> float:
+    def run(self, job: str, *words: object) -> float:
         """A fit may end with no estimate, and the time until then counts."""
         before = children_seconds()
-        seed = [] if words[0] in ("stats", "interpret", "meta") else ["--seed", 1]
-        call = list(map(str, [self.program, *words, *seed, "--threads", 1]))
-        done = subprocess.run(call, capture_output=True, text=True, check=False)
+        call = [*map(str, words), *["--seed=1"] * (words[0] not in ("stats", "interpret", "meta"))]
+        done = subprocess.run(
+            [self.program, *call, "--threads=1"], capture_output=True, text=True, check=False
+        )
+        seconds = children_seconds() - before
         if done.returncode not in (0, NO_ESTIMATE):
             sys.exit(done.stderr)
         if done.returncode == NO_ESTIMATE:
             print(f"{self.name}: {done.stderr.splitlines()[-2][:200]}", file=sys.stderr)
-        return children_seconds() - before
+        elif seconds <= LONGEST_REPEATED and job != "each-meta":
+            self.short_calls[job] = call
+        return seconds
+
+    def time_interfaces(self, interfaces: list[Peer]) -> dict[str, dict[str, float]]:
+        """By job, then interface."""
+        calls = ["\t".join([job, *call]) for job, call in self.short_calls.items()]
+        seconds: dict[str, dict[str, float]] = defaultdict(dict)
+        for interface in interfaces if calls else []:
+            for job, figures in interface.run(self.name, [self.folder, *calls]).items():
+                seconds[job][interface.name] = min(figures)
+        return seconds
 
     def estimates(self, zeros: int = 0) -> list[object]:
         fit_seconds(self)
@@ -149,7 +167,7 @@ class Study:
 
 @cache
 def fit_seconds(study: Study) -> float:
-    return study.run("saom", *study.model, "--out", study.folder / "fit.json")
+    return study.run("saom", "saom", *study.model, f"--out={study.folder}/fit.json")
 
 
 def time_job(job: str, study: Study) -> tuple[float, list[object]]:
@@ -160,28 +178,28 @@ def time_job(job: str, study: Study) -> tuple[float, list[object]]:
     if job == "saom":
         return fit_seconds(study), fitting
     if job == "stats":
-        return study.run("stats", *model), ["stats", *fitting[1:]]
+        return study.run(job, "stats", *model), ["stats", *fitting[1:]]
     if job == "select":
-        return study.run("select", *model, "--candidates", more), fitting
+        return study.run(job, "select", *model, f"--candidates={more}"), fitting
     if job == "each-meta":
         fits = study.folder / "fits.json"
-        seconds = study.run("saom", *model, "--each", "--out", fits) + study.run("meta", fits)
+        seconds = study.run(job, "saom", *model, "--each", f"--out={fits}") + study.run(job, "meta", fits)
         return seconds, ["each", *fitting[1:]]
     if job == "simulate":
         runs, (coefficients, rates) = RUNS.get(study.name, 200), study.guesses()
-        given = (f"--coef={coefficients}", "--rates", rates, "--nsim", runs)
-        return study.run("simulate", *model, *given), ["simulate", runs, coefficients, rates, *model]
+        given = (f"--coef={coefficients}", f"--rates={rates}", f"--nsim={runs}")
+        return study.run(job, "simulate", *model, *given), ["simulate", runs, coefficients, rates, *model]
     if job == "test-score":
         wider = ["score", 1000, *study.estimates(len(TESTED)), model[0], " + ".join([str(model[1]), *TESTED])]
-        return study.run("test", fit, "--score", more), wider
+        return study.run(job, "test", fit, f"--score={more}"), wider
     theirs, ours = {
-        "gof": ("gof", ["gof", fit, "--statistics", "idegree,odegree,triadcensus"]),
+        "gof": ("gof", ["gof", fit, "--statistics=idegree,odegree,triadcensus"]),
         "report": ("gof", ["report", fit]),
         "test-time": ("time", ["test", fit, "--time"]),
         "interpret": ("importance", ["interpret", fit, "--importance"]),
     }[job]
     words = [theirs, 1000, *study.estimates(), *model]
-    return study.run(*ours), words
+    return study.run(job, *ours), words
 
 
 def main() -> None:
@@ -191,7 +209,8 @@ def main() -> None:
     rsiena = Peer("RSiena", "peer_rsiena_paths.R", "RSiena", options)
     cusna = Peer("cusna", "peer_cusna_paths.py", "cusna, numpy, pandas", options)
 
-    def row(job: str, name: str, own: float, words: list[object]) -> tuple[bool, float, str]:
+    def row(job: str, name: str, ways: dict[str, float], words: list[object]) -> tuple[bool, float, str]:
+        own = max(ways.values())
         limit = min(max(STOP_AT * own, LEAST_LIMIT), options.peer_limit)
         peers = [
             time_peer(rsiena, words, limit),
@@ -200,19 +219,30 @@ def main() -> None:
         best = min(filter(None, peers), key=lambda peer: (peer.seconds, peer.stopped), default=None)
         times = Timing(best.seconds / own, best.stopped) if best else None
         quick = best is not None and max(own, best.seconds) < TOO_QUICK
-        cells = [job, name, Timing(own), *peers, "both under 50 ms" if quick else times]
+        cells = [
+            job,
+            name,
+            *(Timing(ways[way]) if way in ways else None for way in WAYS),
+            *peers,
+            "both under 50 ms" if quick else times,
+        ]
         line = "| " + " | ".join(str(cell or "") for cell in cells) + " |"
         return quick or times is None, times.seconds if times else -own, line
 
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(2) as pool:
+        interfaces = open_interfaces(options, Path(folder))
         timed = []
         for name in cases:
             study = Study(options.tiewise, name, Path(folder) / name)
             write_panel(CASES[name][0], options.seeds, study.folder)
-            timed += [(job, name, *time_job(job, study)) for job in jobs if name in JOBS[job]]
+            commands = {job: time_job(job, study) for job in jobs if name in JOBS[job]}
+            others = study.time_interfaces(interfaces)
+            timed += [
+                (job, name, {"command": own, **others[job]}, words) for job, (own, words) in commands.items()
+            ]
         rows = sorted(pool.map(lambda each: row(*each), timed))
-    print("\n| Job | Panel | tiewise, s | RSiena, s | cusna, s | Times the faster |")
-    print("|---|---|--:|--:|--:|--:|")
+    print(f"\n| Job, s | Panel | {' | '.join(WAYS)} | RSiena | cusna | Times the faster |")
+    print("|---|---" + "|--:" * (len(WAYS) + 3) + "|")
     print("\n".join(line for *_, line in rows))
 
 
