@@ -7,6 +7,7 @@
 #include "dynamic/history.h"
 #include "dynamic/mean_field.h"
 #include "ergm/estimate.h"
+#include "infer/tape.h"
 
 /* The draws that gauge the mean field have about this many ties in all. */
 enum { GAUGED_TIES = 3000, FEWEST_DRAWS = 4, MOST_DRAWS = 32 };
@@ -101,6 +102,7 @@ static tw_status fit_by_mean_field(job *self)
         return TW_OK;
     }
     memcpy(self->coefficients, tw_mean_field_coefficients(field), model->formation->count * sizeof(double));
+    tw_recorder_note(self->run->recorder, 0, model->formation->count, self->coefficients);
     TW_CHECK(tune(self));
     afresh.step = afresh.start = model->start;
     const double draws = fmax(FEWEST_DRAWS, fmin(MOST_DRAWS, GAUGED_TIES / model->ties));

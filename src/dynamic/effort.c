@@ -305,23 +305,42 @@ static double outliving_share(const pilot *self, int sweeps)
     return share / fmax((double)self->sample_count, 1);
 }
 
-/* From the latest pilot's influence, if that calls for few enough. */
-static tw_status bound_sweeps(pilot *self, bool *bounded)
+/* Whether a rate that has been tried will do in place of the one that it calls for. */
+static bool will_do(double tried, double wanted)
 {
-    const int most = self->is_start ? MOST_BOUNDED_START_SWEEPS : MOST_BOUNDED_SWEEPS;
-    *bounded = false;
-    if (tw_influence_left(self->influence, most) > UNSETTLED) {
-        return TW_OK;
-    }
-    TW_CHECK(run_pilot(self, FIRST_HORIZON, TUNING_TIES, 1));
-    for (int sweeps = FEWEST_SWEEPS; sweeps <= most && !*bounded; sweeps++) {
-        if (tw_influence_left(self->influence, sweeps) + outliving_share(self, sweeps) <= UNSETTLED) {
-            self->rule->effort.sweeps = sweeps;
-            self->strain->step = strain_of(self, sweeps);
-            *bounded = true;
+    return tried >= 0.98 * wanted && tried <= 1.15 * wanted;
+}
+
+/* Where influence is known, the latest pilot is left at the final rates. */
+static tw_status tune_rates(pilot *self, int rounds)
+{
+    tw_effort *effort = &self->rule->effort;
+    for (int round = 0; round < rounds; round++) {
+        const tw_effort tried = *effort;
+        TW_CHECK(run_pilot(self, FIRST_HORIZON, TUNING_TIES, 1));
+        TW_CHECK(set_rates(self));
+        if (tried.by_degree == effort->by_degree && will_do(tried.boost, effort->boost) &&
+            will_do(tried.closing, effort->closing)) {
+            *effort = tried;
+            return TW_OK;
         }
     }
-    return TW_OK;
+    return isfinite(self->influence) ? run_pilot(self, FIRST_HORIZON, TUNING_TIES, 1) : TW_OK;
+}
+
+/* Sets the sweeps from the latest pilot's influence, if that calls for few enough. */
+static bool bound_sweeps(pilot *self)
+{
+    const int most = self->is_start ? MOST_BOUNDED_START_SWEEPS : MOST_BOUNDED_SWEEPS;
+    for (int sweeps = FEWEST_SWEEPS; sweeps <= most; sweeps++) {
+        const double left = tw_influence_left(self->influence, sweeps);
+        if (left <= UNSETTLED && left + outliving_share(self, sweeps) <= UNSETTLED) {
+            self->rule->effort.sweeps = sweeps;
+            self->strain->step = strain_of(self, sweeps);
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A run draws its start only once, so there a rough pilot and more sweeps are the cheaper way. */
@@ -390,16 +409,13 @@ static tw_status tune(pilot *self, bool again)
         effort->boost = layer->dependent_count > 0 ? turnover * layer->crowd.people / layer->offers.total : 1;
         effort->closing = model->formation->shapes != 0 ? turnover / 4 : 0;
     }
-    for (int round = 0; round < (again ? 1 : TUNING_ROUNDS); round++) {
-        TW_CHECK(run_pilot(self, FIRST_HORIZON, TUNING_TIES, 1));
-        TW_CHECK(set_rates(self));
-    }
-    bool bounded = false;
-    TW_CHECK(bound_sweeps(self, &bounded));
-    if (bounded) {
+    TW_CHECK(tune_rates(self, again ? 1 : TUNING_ROUNDS));
+    if (bound_sweeps(self)) {
         return TW_OK;
     }
-    return again ? find_sweeps_again(self) : find_sweeps(self, FIRST_HORIZON * (self->afresh ? 2 : 1));
+    /* Where influence is known and too strong for that, one sweep seldom settles. */
+    const bool slow = self->afresh || isfinite(self->influence);
+    return again ? find_sweeps_again(self) : find_sweeps(self, FIRST_HORIZON * (slow ? 2 : 1));
 }
 
 typedef struct {

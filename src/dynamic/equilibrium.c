@@ -16,7 +16,7 @@ enum { MOST_ROUNDS = 60, MOST_IDLE_ROUNDS = 8, MOST_GAUGED_ROUNDS = 6 };
 enum { RUNS = 4, FEWEST_RUNS = 2, FEW_TIES = 3000, MOST_CONTROLLED_TIES = 50000 };
 
 /* In units of the longest duration. */
-static const double BURN_IN = 1, SHORTEST_GAUGED_RUN = 2, SHORTEST_RUN = 8, LONGEST_RUN = 20000;
+static const double BURN_IN = 1, SHORTEST_GAUGED_RUN = 3, SHORTEST_RUN = 8, LONGEST_RUN = 20000;
 /* In units of each statistic's tolerance: the standard error aimed at, the largest that counts as precise,
  * and a miss too small to be worth another round. */
 static const double AIMED_ERROR = 0.2, PRECISE_ERROR = 0.35, SMALL_MISS = 0.1;
@@ -147,7 +147,8 @@ static tw_status start_search(search *self)
     self->ties = self->targets[edges];
     self->reach = longest_reach(self);
     const bool starts_near = tw_durations_shortest(&self->result->model.durations) >= TW_LONG_DURATION;
-    self->length = self->ties <= FEW_TIES && starts_near ? 2 * SHORTEST_RUN : SHORTEST_RUN;
+    const bool dependent = self->result->model.formation->reach != TW_READS_NO_TIES;
+    self->length = self->ties <= FEW_TIES && starts_near && dependent ? 2 * SHORTEST_RUN : SHORTEST_RUN;
     if (self->field != NULL) {
         self->length = SHORTEST_GAUGED_RUN;
         take_slope_from_field(self);
@@ -265,7 +266,7 @@ static tw_status run_round(search *self, int round)
         self->length = fmax(self->length, SHORTEST_RUN);
     }
     const tw_history_plan plan = {
-        .runs = self->ties <= FEW_TIES ? RUNS : FEWEST_RUNS,
+        .runs = self->ties <= FEW_TIES && self->field == NULL ? RUNS : FEWEST_RUNS,
         .steps = (int64_t)ceil(self->length * fmax(longest, self->field != NULL ? 2 : 1)),
         .stream = (uint64_t)(round + 1) << 48,
         .controlled = self->field == NULL && self->ties <= MOST_CONTROLLED_TIES,

@@ -148,6 +148,13 @@ static double stretch_length(const tw_history *self, size_t stretch)
                     (stretch > 0 ? tw_history_stretch_end(self, stretch - 1) : 0));
 }
 
+/* A statistic with an infinite coefficient must be at its limit exactly, which only counting shows. */
+static bool is_gauged(const watch *self, const tw_dynamic *model, size_t series)
+{
+    return self->gauge != NULL && series < model->formation->count &&
+           isfinite(model->step.coefficients[series]);
+}
+
 static tw_status follow(watch *self, const job *all, size_t number, tw_error *err)
 {
     const tw_history *history = all->history;
@@ -171,8 +178,7 @@ static tw_status follow(watch *self, const job *all, size_t number, tw_error *er
         const double length = stretch_length(history, stretch);
         double *draw = history->stretches.values + (stretch * history->stretches.chains + number) * width;
         for (size_t k = 0; k < width; k++) {
-            draw[k] = self->gauge != NULL && k < self->models[0]->count ? self->readings[k]
-                                                                        : self->sums[k] / length;
+            draw[k] = is_gauged(self, all->model, k) ? self->readings[k] : self->sums[k] / length;
             self->sums[k] = 0;
         }
         TW_CHECK(tw_run_poll(all->run, (int64_t)length));
