@@ -4,7 +4,7 @@ Times are processor seconds on one thread. The peers are EpiModel, with networkL
 Beside netest, both fit only the cross-sectional model, which is EpiModel's default and misses the targets
 when ties are short; tiewise also matches and checks the dynamic network. Where that leaves a ratio under 5,
 the peer is also timed on its own fit of the dynamic network, the equilibrium method of moments (EGMME).
-Both simulate from tiewise's fit. A peer is stopped at 6 times tiewise's time (12 for the EGMME), or at
+Both simulate from tiewise's fit. A peer is stopped at 5.5 times tiewise's time (11 for the EGMME), or at
 --peer-limit if that is more. There is no ratio where both take under 50 ms. The name "small" or "large"
 keeps to those sizes. The last table has each command's worst ratio, and every ratio under 5.
 """
@@ -22,7 +22,7 @@ from typing import Any
 from epidemic_cases import EPIDEMICS, NETWORKS, SURVEYS, Epidemic, Network, write_population, write_survey
 from timing import ONE_THREAD, Peer, children_seconds, parse_options
 
-WANTED_RATIO, PATIENCE, QUICK = 5, 6, 0.05
+WANTED_RATIO, PATIENCE, QUICK = 5, 5.5, 0.05
 DEPARTURE_RATE, STEPS, RUNS = 0.00005, 200, 2
 SCENARIOS = {"usual": 0.3, "fewer acts": 0.2, "condoms": 0.1}
 

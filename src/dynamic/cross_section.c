@@ -129,7 +129,7 @@ tw_status tw_cross_section_fit(tw_arena *arena, const tw_dynamic_settings *setti
     own.defects = defects;
     TW_CHECK(TW_NEW(arena, own.coefficients, model->formation->count));
     model->start.coefficients = own.coefficients;
-    if (only_a_start && model->formation->reach != TW_READS_NO_TIES && tw_mean_field_suits(model)) {
+    if (!settings->approximate && model->formation->reach != TW_READS_NO_TIES && tw_mean_field_suits(model)) {
         tw_status status = estimate(&own, true);
         status = status == TW_OK ? fit_by_mean_field(&own) : status;
         if (status != TW_NO_ESTIMATE && (status != TW_OK || self->fit.converged)) {

@@ -62,7 +62,7 @@ static double find_moves(const tw_degree_chain *self, size_t state, double *chan
     const size_t degree = tw_degree_chain_degree(self, state);
     const double appetite = weigh_new_ties(self, degree, chances);
     for (size_t tie = 0; tie < degree; tie++) {
-        add_old_tie(self, tie >= state % self->degrees[0], chances);
+        add_old_tie(self, tie >= tw_degree_chain_ties(self, state, 0), chances);
     }
     return appetite;
 }
@@ -97,7 +97,6 @@ static void find_shares(size_t states, double *moves, double *shares)
 
 void tw_degree_chain_settle(const tw_degree_chain *self, tw_degree_long_run *out)
 {
-    const size_t width = self->degrees[0];
     const size_t states = tw_degree_chain_states(self);
     if (self->afresh) {
         out->appetite = weigh_new_ties(self, 0, out->shares);
@@ -111,9 +110,10 @@ void tw_degree_chain_settle(const tw_degree_chain *self, tw_degree_long_run *out
     }
     out->at_top = 0;
     for (size_t state = 0; state < states; state++) {
-        const bool top =
-            (width > 1 && state % width == width - 1) || (states > width && state + width >= states);
-        out->at_top += top ? out->shares[state] : 0;
+        for (int span = 0; span < TW_SPANS; span++) {
+            const size_t ties = tw_degree_chain_ties(self, state, span);
+            out->at_top += ties > 0 && ties + 1 == self->degrees[span] ? out->shares[state] : 0;
+        }
     }
 }
 
@@ -189,7 +189,7 @@ void tw_degree_chain_respond(const tw_degree_chain *self, const tw_degree_long_r
         double chances[TW_MOST_STATES] = {0};
         memcpy(outcomes, forecasts, sizeof forecasts);
         for (size_t tie = 0; tie < degree; tie++) {
-            expect_old_tie(self, tie >= old % self->degrees[0], outcomes);
+            expect_old_tie(self, tie >= tw_degree_chain_ties(self, old, 0), outcomes);
         }
         for (size_t fresh = 0; (formed || self->afresh) && fresh < states; fresh++) {
             outcomes[fresh] += values[degree + tw_degree_chain_degree(self, fresh)];

@@ -23,9 +23,15 @@ static inline size_t tw_degree_chain_states(const tw_degree_chain *self)
     return self->degrees[0] * self->degrees[1];
 }
 
+static inline size_t tw_degree_chain_ties(const tw_degree_chain *self, size_t state, int span)
+{
+    const size_t second = self->degrees[0] > 1 ? state / self->degrees[0] : state;
+    return span == 1 ? second : state - second * self->degrees[0];
+}
+
 static inline size_t tw_degree_chain_degree(const tw_degree_chain *self, size_t state)
 {
-    return state % self->degrees[0] + state / self->degrees[0];
+    return tw_degree_chain_ties(self, state, 0) + tw_degree_chain_ties(self, state, 1);
 }
 
 static inline double tw_degree_chain_appetite(const tw_degree_chain *self, size_t degree)

@@ -146,18 +146,28 @@ static void count_ties(solver *self)
     }
 }
 
-/* Returns about how many operations it takes to settle. */
+static double highest_degree(double mean)
+{
+    return mean + 6 * sqrt(mean) + 4;
+}
+
+/* Returns about how many operations it takes to settle; infinity if a step's degrees outgrow the appetites.
+ */
 static double size_chain(tw_field_group *own)
 {
     size_t *degrees = own->chain.degrees;
+    double together = 0;
     for (int span = 0; span < TW_SPANS; span++) {
         const double mean = own->degrees[span];
-        degrees[span] = mean > 0 ? (size_t)fmin(mean + 6 * sqrt(mean) + 5, TW_MOST_APPETITE_DEGREES) : 1;
+        degrees[span] = mean > 0 ? (size_t)fmin(highest_degree(mean) + 1, TW_MOST_APPETITE_DEGREES) : 1;
+        together += mean + (own->chain.afresh ? 0 : own->rates[span]);
     }
+    const bool outgrows = own->chain.appetite_count == TW_MOST_APPETITE_DEGREES &&
+                          highest_degree(together) > TW_MOST_APPETITE_DEGREES;
     while (degrees[0] * degrees[1] > TW_MOST_STATES) {
         degrees[degrees[1] > degrees[0]]--;
     }
-    return pow((double)tw_degree_chain_states(&own->chain), own->chain.afresh ? 2 : 3);
+    return outgrows ? INFINITY : pow((double)tw_degree_chain_states(&own->chain), own->chain.afresh ? 2 : 3);
 }
 
 /* Adds what the group's degrees count for, and returns its mean appetite. */

@@ -59,7 +59,8 @@ CALLS = {
     "tapered": (["ergm", "flomarriage", "Taper(~edges + triangle)", *ROUGH], "1-2"),
     "targets": (["ergm", "faux.mesa.high", "edges + concurrent", "--target-stats", "100,40", *ROUGH], "1-1"),
     "actors": (["saom", "samplk", "liking ~ density + test(recip)", *ROUGH], "1-1"),
-    "partners": (PARTNERS, "1-1"),
+    "partners": ([*PARTNERS[:-1], 5000], "1-1"),
+    "capped partners": ([*PARTNERS, "--constraints", "bd(maxout=12)"], "1-1"),
     "each": (["saom", "sim.schools", FRIENDS[1], "--each", *ROUGH], "3-1"),
     "selection": (["select", *FRIENDS, "--candidates", "transTrip", "--nsim", 200, *ROUGH], "2-1"),
 }
