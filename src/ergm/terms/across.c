@@ -8,6 +8,7 @@
 #include "ergm/terms/derived.h"
 #include "ergm/terms/operator.h"
 #include "ergm/terms/predictors.h"
+#include "ergm/terms/sharing.h"
 
 enum { EACH_NETWORK, CROSS, FORM, PERSIST, DISS, CHANGE };
 
@@ -295,8 +296,11 @@ static tw_status sum_across(tw_build *build, const tw_predictors *predictors, co
                             tw_derivation *derivation, const tw_term *own, tw_term *term)
 {
     *term = *own;
-    TW_CHECK(derivation != NULL ? tw_derived_term(build->arena, derivation, own, term) : TW_OK);
-    TW_CHECK(narrow_bounds(build, own, term));
+    /* These count statistics on the earlier wave, which takes most of the time to build a part. */
+    if (tw_build_is_settled(build)) {
+        TW_CHECK(derivation != NULL ? tw_derived_term(build->arena, derivation, own, term) : TW_OK);
+        TW_CHECK(narrow_bounds(build, own, term));
+    }
     TW_CHECK(count_afresh(build, own, term));
     TW_CHECK(weigh(build, predictors, 1, term));
     TW_CHECK(add_halves(build, predictors, own, term));

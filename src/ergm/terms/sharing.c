@@ -122,11 +122,14 @@ tw_status tw_build_levels(tw_build *build, const char *name, const tw_column *co
     return TW_OK;
 }
 
+bool tw_build_is_settled(const tw_build *build)
+{
+    return sharing_of(build) == NULL || !sharing_of(build)->unsettled;
+}
+
 tw_status tw_build_require_settled(tw_build *build)
 {
-    return sharing_of(build) != NULL && sharing_of(build)->unsettled
-               ? tw_refuse(build, NULL, "Its levels are not yet known.")
-               : TW_OK;
+    return tw_build_is_settled(build) ? TW_OK : tw_refuse(build, NULL, "Its levels are not yet known.");
 }
 
 tw_status tw_build_memo(tw_build *build, const void ***out)

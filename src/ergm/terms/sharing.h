@@ -29,6 +29,9 @@ tw_status tw_sharing_end_round(tw_sharing *self);
 tw_status tw_build_levels(tw_build *build, const char *name, const tw_column *column, size_t rows,
                           tw_levels *levels, const size_t **sizes);
 
+/* False once it is known that this round's terms will not be used. */
+bool tw_build_is_settled(const tw_build *build);
+
 /* Ends this round's build unless those levels are final: for a term that makes new values from them. */
 tw_status tw_build_require_settled(tw_build *build);
 
