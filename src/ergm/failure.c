@@ -31,12 +31,19 @@ static size_t name_culprits(const tw_model *model, const double *blame, size_t *
     return count;
 }
 
+/* A harmless term, such as mutual, is dragged along by one that is known to run away. */
+static bool is_likelier(const tw_model *model, const double *blame, size_t k, size_t other)
+{
+    const bool known = model->terms[model->term_of[k]].steadier != NULL;
+    return known != (model->terms[model->term_of[other]].steadier != NULL) ? known : blame[k] > blame[other];
+}
+
 static const tw_term *worst_dependent_term(const tw_model *model, const double *blame)
 {
     size_t worst = 0;
     for (size_t k = 1; k < model->count; k++) {
         if (tw_model_is_dependent(model, k) && model->terms[model->term_of[k]].taper == NULL &&
-            (!tw_model_is_dependent(model, worst) || blame[k] > blame[worst])) {
+            (!tw_model_is_dependent(model, worst) || is_likelier(model, blame, k, worst))) {
             worst = k;
         }
     }
@@ -106,6 +113,11 @@ static void explain_degeneracy(const tw_model *model, const tw_failure *failure,
         return;
     }
     const tw_term *culprit = worst_dependent_term(model, failure->blame);
+    for (size_t k = 0; aim == TW_TO_TARGETS && k < model->count; k++) {
+        if (&model->terms[model->term_of[k]] == culprit && tw_explain_logarithm(model, k, err)) {
+            return;
+        }
+    }
     if (failure->cause == TW_RAN_AWAY) {
         tw_error_set(
             err,

@@ -242,6 +242,11 @@ def test_a_drawn_seed_is_recorded(tiewise):
     assert tiewise.json("ergm", *FLORENTINE, "--seed", first["values"]["seed"])["tables"] == first["tables"]
 
 
+def test_a_harmless_term_is_not_blamed_for_degeneracy(tiewise):
+    call = ["ergm", "samplike", "edges + mutual + ttriple", "--seed", 2]
+    assert 'Try "edges + mutual + gwesp' in tiewise.error(*call, status=3)
+
+
 def test_a_degenerate_model_names_its_term_and_suggests_one_that_fits(tiewise):
     (tiewise.folder / "fit.json").write_text("earlier")
     message = tiewise.error(
