@@ -13,12 +13,15 @@
 #include "infer/tape.h"
 
 enum { MOST_ROUNDS = 60, MOST_SWEEPS = 16, MOST_STALLS = 8, MOST_RUNAWAYS = 8, FEWEST_DRAWS = 1 << 14 };
+enum { MOST_TIES_TAPERED = 1000, TURNS_A_SWEEP = 16, FIRST_TAPERED_SWEEPS = 24, SWEEPS_TO_FOLLOW = 4 };
 
 /* In squared standard deviations for each statistic. The solver can take over from the second. */
 static const double NEAR = 3;
 static const double WITHIN_REACH = 100;
 /* Where a statistic is stuck, its distance says little. It may not miss by this share of its target. */
 static const double WIDEST_MISS = 0.3;
+/* In standard deviations. The logarithm of 0 is millions of them from its target. */
+static const double WIDEST_PULLED = 8;
 static const double LARGEST_SHARE = 4;
 /* A design that rests on a sample adds noise of its own. */
 static const double DRAWN_NOISE = 4;
@@ -28,7 +31,8 @@ typedef struct {
     tw_fit *fit;
     tw_runner runner;
     double *statistics, *shift, *before;
-    double share; /* of the gap that a round sets out to close */
+    double *tapered, *variances; /* NULL on a network of many ties */
+    double share;                /* of the gap that a round sets out to close */
     int sweeps, stalls, runaways;
     double distance; /* infinite while an infinite coefficient is not obeyed */
     tw_arena round;  /* holds the ties */
@@ -41,13 +45,66 @@ tw_dyad_budget tw_rough_budget(const tw_model *model, uint64_t stream)
     return (tw_dyad_budget){.most_groups = 2 * draws, .draws = draws, .stream = stream};
 }
 
+static void add_squares(void *context, const tw_design_entry *entries, size_t count, tw_tally tally)
+{
+    double *squares = context;
+    for (const tw_design_entry *entry = entries; entry < entries + count; entry++) {
+        squares[entry->statistic] += (tally.tied + tally.empty) * entry->gain * entry->gain;
+    }
+}
+
+/* Rather too large than too small: the greater of what the target's size and the dyads' gains suggest. */
+static tw_status guess_variances(tw_arena *arena, helm *self, double ties)
+{
+    const tw_steering *given = self->given;
+    tw_design design;
+    TW_CHECK(TW_NEW(arena, self->tapered, self->fit->count));
+    TW_CHECK(TW_NEW(arena, self->variances, self->fit->count));
+    TW_CHECK(tw_design_new_within(&self->round, given->model, given->held, tw_rough_budget(given->model, 0),
+                                  given->run, &design));
+    TW_CHECK(tw_design_visit_entries(&design, false, add_squares, self->variances));
+    for (size_t k = 0; k < self->fit->count; k++) {
+        const double size = fmax(fabs(self->fit->observed[k]), 1);
+        self->variances[k] =
+            fmax(self->variances[k] * ties / fmax(design.dyads, 1), size * fmax(size / ties, 1));
+    }
+    return TW_OK;
+}
+
+/* A regression on few ties is so rough that one sweep at its coefficients can fill or empty the network. So
+ * each statistic is pulled towards its target on the way, as in a tapered model, and the coefficients follow
+ * the pull. */
+static tw_status sweep_tapered(helm *self)
+{
+    tw_simulator *simulator = self->runner.simulator;
+    tw_fit *fit = self->fit;
+    const int sweeps = self->runner.steps == 0 ? FIRST_TAPERED_SWEEPS : self->sweeps;
+    TW_CHECK(tw_runner_advance(&self->runner, 0, self->statistics));
+    for (int turn = 0; turn < TURNS_A_SWEEP * sweeps; turn++) {
+        for (size_t k = 0; k < fit->count; k++) {
+            const double gap = fit->roles[k] == TW_ESTIMATED ? fit->observed[k] - self->statistics[k] : 0;
+            const double pull =
+                copysign(fmin(fabs(gap), WIDEST_PULLED * sqrt(self->variances[k])), gap) / self->variances[k];
+            fit->estimates[k] += pull / (SWEEPS_TO_FOLLOW * TURNS_A_SWEEP);
+            self->tapered[k] = fit->estimates[k] + pull;
+        }
+        const int64_t sweep = simulator->type->sweep(simulator, 0);
+        TW_CHECK(simulator->type->aim(simulator, 0, self->tapered));
+        TW_CHECK(turn % TURNS_A_SWEEP == 0 ? simulator->type->retune(simulator, 0) : TW_OK);
+        TW_CHECK(tw_runner_advance(&self->runner, sweep / TURNS_A_SWEEP + 1, self->statistics));
+    }
+    return TW_OK;
+}
+
 /* A chain that has run away is left a little room, so that it can come back. */
 static tw_status sail(helm *self)
 {
     tw_simulator *simulator = self->runner.simulator;
     TW_CHECK(simulator->type->aim(simulator, 0, self->fit->estimates));
     TW_CHECK(simulator->type->retune(simulator, 0));
-    const tw_status status = tw_runner_sweep(&self->runner, self->sweeps, self->statistics);
+    const tw_status status = self->tapered != NULL
+                                 ? sweep_tapered(self)
+                                 : tw_runner_sweep(&self->runner, self->sweeps, self->statistics);
     if (status != TW_NO_ESTIMATE || tw_run_out_of_time(self->given->run)) {
         return status;
     }
@@ -101,6 +158,10 @@ static tw_status correct(helm *self, uint64_t round)
     TW_CHECK(tw_logistic_nudge(&self->round, &design, fit, &length));
     const double noise = (double)(tw_fit_count(fit, TW_ESTIMATED) + 1) * (design.drawn ? DRAWN_NOISE : 1);
     adapt(self, obeyed ? length / pow(self->share, 2) / noise : INFINITY, along_last_move < 0);
+    if (self->tapered != NULL && self->distance < NEAR) {
+        /* They have followed many networks, and the regression only one. */
+        memcpy(fit->estimates, self->before, fit->count * sizeof *self->before);
+    }
     return TW_OK;
 }
 
@@ -153,10 +214,23 @@ static tw_status judge(const helm *self, int arrivals, tw_error *err)
     return TW_NO_ESTIMATE;
 }
 
+/* A network without the few triangles of its target, say, would pass for one at the edge of the possible. */
+static bool lacks_a_statistic(const helm *self)
+{
+    const tw_fit *fit = self->fit;
+    for (size_t k = 0; self->tapered != NULL && k < fit->count; k++) {
+        if (fit->roles[k] == TW_ESTIMATED && tw_model_is_dependent(self->given->model, k) &&
+            self->statistics[k] == 0 && fit->observed[k] != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static tw_status steer(helm *self, tw_error *err)
 {
     int arrivals = 0;
-    for (uint64_t round = 0; round < MOST_ROUNDS && arrivals < 2 && self->stalls < MOST_STALLS; round++) {
+    for (uint64_t round = 0; round < MOST_ROUNDS && self->stalls < MOST_STALLS; round++) {
         tw_run_stage(self->given->run, "Finding a network like the targets", 0);
         const tw_status status = sail(self);
         if (status == TW_NO_ESTIMATE) {
@@ -171,6 +245,9 @@ static tw_status steer(helm *self, tw_error *err)
         TW_CHECK(status);
         TW_CHECK(correct(self, round));
         arrivals += self->distance < NEAR;
+        if (arrivals >= 2 && !lacks_a_statistic(self)) {
+            break;
+        }
     }
     return judge(self, arrivals, err);
 }
@@ -188,6 +265,8 @@ static tw_status find_network(tw_arena *arena, const tw_steering *steering, tw_f
     TW_TRY(TW_NEW(arena, self.statistics, fit->count));
     TW_TRY(TW_NEW(arena, self.shift, fit->count));
     TW_TRY(TW_NEW(arena, self.before, fit->count));
+    const double ties = (double)steering->most_ties / 3;
+    TW_TRY(ties < MOST_TIES_TAPERED ? guess_variances(arena, &self, ties) : TW_OK);
     memcpy(self.before, fit->estimates, fit->count * sizeof *self.before);
     TW_TRY(tw_ergm_simulator_new(steering->model, steering->run, &self.runner.simulator));
     self.runner.simulator->most_ties = steering->most_ties;

@@ -9,7 +9,7 @@
 typedef struct {
     const tw_model *model;
     const double *held; /* as a design takes them */
-    int64_t most_ties;
+    int64_t most_ties;  /* about three times those expected */
     tw_run *run;
 } tw_steering;
 

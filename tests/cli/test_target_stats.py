@@ -71,6 +71,24 @@ def test_monte_carlo_fits_match_enumeration(tiewise, size, directed, terms, targ
     assert_close(rows, maximise([(1, (targets, 1), list(census(size, directed, terms).items()))]))
 
 
+@pytest.mark.parametrize(
+    ("formula", "targets"),
+    [
+        ("edges + triangle", "22,4"),
+        ("edges + triangle", "20,1"),
+        ("edges + triangle + nodecov(~1000 * (wealth - 55))", "20,3,0"),
+    ],
+)
+def test_a_few_ties_reach_their_targets_whatever_the_seed(tiewise, formula, targets):
+    fits = [
+        tiewise.json("ergm", "flomarriage", formula, "--target-stats", targets, "--seed", seed)
+        for seed in range(1, 9)
+    ]
+    tables = [fit["tables"]["coefficients"] for fit in fits]
+    triangles = [table["estimate"][1] for table in tables]
+    assert max(triangles) - min(triangles) < 0.5 * tables[0]["std_error"][1]
+
+
 def couples(size, target):
     """The estimate and its error where each person has at most one partner, of the other sex."""
     half = size // 2
