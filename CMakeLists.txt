@@ -68,6 +68,11 @@ install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/tiewise/data)
 install(FILES ${PROJECT_BINARY_DIR}/tiewise.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES LICENSE TYPE DOC)
 
+# The packages' sources have neither tests nor benchmarks.
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/bench)
+  return()
+endif()
+
 # scripts/fuzz builds this. Like the unit tests, it finds modules only from the library's folder.
 if(CMAKE_C_COMPILER_ID STREQUAL Clang)
   add_executable(fuzzer EXCLUDE_FROM_ALL tests/fuzz/fuzzer.c tests/unit/fuzz_targets.c)

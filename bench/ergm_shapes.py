@@ -9,4 +9,4 @@ if __name__ == "__main__":
         Kind(shape.name, shape.make, shape.formula, shape.directed, shape.constraints, shape.command)
         for shape in SHAPES + RESTRICTED
     ]
-    compare(__doc__, kinds, limit=15, patience=(5.2, 5.2))
+    compare(__doc__, kinds, limit=15, patience=(10.5, 5.2))

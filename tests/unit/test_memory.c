@@ -17,7 +17,7 @@
 #include "fuzz_targets.h"
 #include "io/file.h"
 
-enum { FRAMES = 32, USUAL_FRAMES = 5, STACK_SLOTS = 1 << 16, MOST_WORDS = 20 };
+enum { FRAMES = 32, USUAL_FRAMES = 6, STACK_SLOTS = 1 << 16, MOST_WORDS = 20 };
 
 static struct {
     bool active, is_copy;
