@@ -255,6 +255,7 @@ static tw_status add_member(sampler *self, const tw_joint_part *part, tw_strand 
     *own = (member){.strand = strand, .part = part};
     TW_CHECK(tw_ergm_simulator_new_seeded(strand.model, tw_rng_bits(&rng), run, &own->simulator));
     self->simulator.sweep += own->simulator->sweep;
+    self->simulator.parts++;
     self->simulator.bulk += own->simulator->bulk;
     for (size_t k = 0; k < self->simulator.count; k++) {
         self->shift[k] -= own->simulator->observed[k];

@@ -29,6 +29,12 @@ static tw_status settle(const tw_passage *passage, tw_runner *runner)
     return tw_runner_settle(runner, passage->coefficients, passage->steps, passage->statistics);
 }
 
+static tw_status settle_as_tuned(const tw_passage *passage, tw_runner *runner)
+{
+    TW_CHECK(runner->simulator->type->aim(runner->simulator, runner->chain, passage->coefficients));
+    return tw_runner_advance(runner, passage->steps, passage->statistics);
+}
+
 static tw_status draw(const tw_passage *passage, tw_runner *runner)
 {
     tw_simulator *simulator = runner->simulator;
@@ -45,7 +51,8 @@ static tw_status run_chain(const extension *job, int chain, double *latest)
     tw_runner runner = {.simulator = simulator, .chain = chain, .run = sample->run};
     const size_t skipped = ((size_t)chain + draws->chains - job->first % draws->chains) % draws->chains;
     if (job->coefficients != NULL && job->first + skipped < draws->draws) {
-        TW_CHECK(tw_runner_pass(&runner, &(tw_passage){settle, .coefficients = job->coefficients,
+        TW_CHECK(tw_runner_pass(&runner, &(tw_passage){sample->keeps_tuning ? settle_as_tuned : settle,
+                                                       .coefficients = job->coefficients,
                                                        .steps = job->burn_in, .statistics = latest}));
     }
     for (size_t d = job->first + skipped; d < draws->draws; d += draws->chains) {

@@ -14,6 +14,7 @@ typedef struct {
     void *context;
     tw_shard shard; /* of the chains */
     bool with_controls;
+    bool keeps_tuning; /* on moving to new coefficients */
     tw_draws draws;
     double *controls; /* by draw */
     size_t capacity, control_capacity;

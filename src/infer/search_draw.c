@@ -88,6 +88,7 @@ static tw_status draw(tw_search *self, request asked, tw_round *round, const dou
                         .run = self->run,
                         .arena = &round->arena,
                         .with_controls = asked.with_controls,
+                        .keeps_tuning = simulator->parts > 0 && self->phase != TW_APPROACHING,
                         .draws.spacing = (int64_t)spacing};
     const double *coefficients = round->coefficients;
     for (size_t draws = whole_chains(fmax(asked.steps / spacing, fewest)); draws > 0; coefficients = NULL) {

@@ -1,5 +1,7 @@
 #include "infer/simulator.h"
 
+#include <math.h>
+
 /* About a millisecond of steps. */
 enum { STEPS_A_POLL = 1 << 14 };
 
@@ -49,5 +51,6 @@ tw_status tw_runner_settle(tw_runner *runner, const double *coefficients, int64_
     TW_CHECK(simulator->type->aim(simulator, runner->chain, coefficients));
     TW_CHECK(tw_runner_advance(runner, steps / 2, statistics));
     TW_CHECK(simulator->type->retune(simulator, runner->chain));
-    return tw_runner_advance(runner, steps - steps / 2, statistics);
+    const double to_forget = 0.4 * log(fmax((double)simulator->parts, 1)) * (double)simulator->sweep;
+    return tw_runner_advance(runner, (int64_t)fmax(ceil((double)steps / 2), to_forget), statistics);
 }

@@ -52,6 +52,9 @@ struct tw_simulator {
     int64_t sweep;
     /* About as many steps as take the time of building a chain, or more. */
     int64_t bulk;
+    /* The networks that it joins; 0 for one. Each is tuned to its own state, which pulls it a little aside
+     * for a sweep or two. The pulls add up: over 500 classrooms, to three standard deviations. */
+    size_t parts;
     /* What finding the controls costs, in sweeps; 0 if there are none. */
     double control_cost;
     /* A chain with more ties has run away; 0 for no limit. */
@@ -78,7 +81,7 @@ tw_status tw_runner_advance(tw_runner *runner, int64_t steps, double *statistics
 /* Runs on until it has made that many sweeps without growing much. */
 tw_status tw_runner_sweep(tw_runner *runner, int sweeps, double *statistics);
 
-/* Aims the chain and burns it in. */
+/* Aims the chain, retunes it and burns it in. */
 tw_status tw_runner_settle(tw_runner *runner, const double *coefficients, int64_t steps, double *statistics);
 
 #endif

@@ -3,6 +3,7 @@
 import math
 import shutil
 from collections import Counter
+from statistics import fmean, stdev
 
 import pytest
 from exact_fits import maximise, moments, regression
@@ -289,3 +290,14 @@ def test_distances_are_counted_when_a_small_group_comes_before_a_large_one(tiewi
     tiewise.run("ergm", write_groups(tiewise.folder / "data", groups), "edges", "--out", "fit.json")
     result = tiewise.json("gof", "fit.json", "--statistics", "distance", "--nsim", 10, "--seed", 1)
     assert result["tables"]["gof"]["observed"][:59] == [60, *range(58, 0, -1)]
+
+
+def test_the_draws_of_many_groups_are_centred_on_the_data_from_the_first(tiewise, tmp_path):
+    formula = "edges + mutual + gwesp(0.25, fixed=TRUE)"
+    empty = write_groups(tmp_path / "empty", {f"g{k}": Network(16, (), True) for k in range(500)})
+    drawing = ["--coef", "-2.9,1.6,0.5", "--nsim", 1, "--seed", 1, "--networks", "drawn"]
+    tiewise.json("simulate", empty, formula, *drawing)
+    options = ["--seed", 1, "--no-loglik", "--mc-error", 0.2, "--max-t-ratio", 0.3]
+    ties = tiewise.json("ergm", "drawn", formula, *options)["tables"]["trace"]["edges"]
+    observed = statistics_of(tiewise, "drawn", "edges")["edges"]
+    assert fmean(ties[:8]) == pytest.approx(observed, abs=1.2 * stdev(ties))
