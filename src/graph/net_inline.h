@@ -132,9 +132,26 @@ TW_INLINE tw_status tw_net_add(tw_net *net, tw_node i, tw_node j)
     return TW_OK;
 }
 
+/* Of a node that is there, in a list whose capacity is a multiple of four sets of lanes. The end of a search
+ * is mispredicted, unless it nearly always comes in the first turn. */
+TW_INLINE int tw_long_list_position(const tw_neighbours *list, tw_node node)
+{
+    for (int start = 0;; start += 4 * TW_LANES) {
+        const tw_node *nodes = list->nodes + start;
+        const unsigned mask = tw_lanes_holding(nodes, node) |
+                              tw_lanes_holding(nodes + TW_LANES, node) << TW_LANES |
+                              tw_lanes_holding(nodes + 2 * TW_LANES, node) << 2 * TW_LANES |
+                              tw_lanes_holding(nodes + 3 * TW_LANES, node) << 3 * TW_LANES;
+        if (mask != 0) {
+            return start + __builtin_ctz(mask);
+        }
+    }
+}
+
 TW_INLINE void tw_list_remove(tw_neighbours *list, tw_node node, bool wide)
 {
-    const int position = tw_list_position(list, node, wide);
+    const int position = !wide && list->capacity % (4 * TW_LANES) == 0 ? tw_long_list_position(list, node)
+                                                                       : tw_list_position(list, node, wide);
     const int last = --list->count;
     list->nodes[position] = list->nodes[last];
     list->nodes[last] = -1;
