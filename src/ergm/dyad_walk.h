@@ -51,5 +51,7 @@ TW_INLINE bool tw_walk_looks_nearby(const tw_dyad_walk *self)
 
 /* Lists and marks the near nodes whose dyads belong to i, and counts them. */
 size_t tw_walk_list_near(tw_dyad_walk *self, tw_node i);
+/* Asks the cache for what that will read. */
+void tw_walk_expect(const tw_dyad_walk *self, tw_node i);
 
 #endif

@@ -141,6 +141,7 @@ static tw_status draw_distant(walk *self, size_t senders, size_t receivers)
 
 static tw_status visit_senders(walk *self, size_t senders)
 {
+    enum { SENDERS_AHEAD = 6 };
     const tw_classes *classes = &self->classes;
     const tw_node *first = self->peers.members + self->peers.starts[self->peers.of[senders]];
     const tw_node *end = first + tw_class_size(&self->peers, (size_t)self->peers.of[senders]);
@@ -156,6 +157,10 @@ static tw_status visit_senders(walk *self, size_t senders)
     }
     for (int32_t place = classes->starts[senders]; place < classes->starts[senders + 1]; place++) {
         const tw_node i = classes->members[place];
+        if (self->net->frame.size >= TW_UNCACHED_NODES &&
+            place + SENDERS_AHEAD < classes->starts[senders + 1]) {
+            tw_walk_expect(self, classes->members[place + SENDERS_AHEAD]);
+        }
         TW_CHECK(visit_singly(self, i, self->listed, tw_walk_list_near(self, i)));
         for (size_t k = self->lacking_count; k-- > 0;) {
             if (find_example(self, i, self->lacking[k])) {

@@ -79,6 +79,19 @@ static void add_around(walk *self, tw_node i, tw_node from, int steps, near_node
     }
 }
 
+void tw_walk_expect(const walk *self, tw_node i)
+{
+    enum { FIRST_NEIGHBOURS = 4 };
+    const tw_net *net = self->net;
+    for (unsigned shapes = self->model->shapes; shapes != 0; shapes &= shapes - 1) {
+        const int shape = __builtin_ctz(shapes);
+        const tw_node *middles = tw_net_neighbours(net, (tw_side)(shape >> 1), i)->nodes;
+        for (int k = 0; k < FIRST_NEIGHBOURS; k++) {
+            tw_net_prefetch(net, (tw_side) !(shape & 1), tw_either(middles[k] < 0, i, middles[k]));
+        }
+    }
+}
+
 size_t tw_walk_list_near(walk *self, tw_node i)
 {
     const tw_net *net = self->net;

@@ -59,6 +59,9 @@ size_t tw_rows_add(tw_rows *self, const tw_node *receivers, size_t count)
         self->dyads[first + r] = (tw_tie){sender, receivers[r]};
         TW_KEEP_SCALAR;
     }
+    for (size_t r = 0; self->net->frame.size >= TW_UNCACHED_NODES && r < count; r++) {
+        tw_net_prefetch(self->net, TW_IN, receivers[r]);
+    }
     for (size_t t = 0; t < self->bulk.term_count; t++) {
         tw_partner_rows_read(self->bulk_rows[t], receivers, count,
                              self->gains + self->bulk.terms[t].first * TW_BATCH + first);

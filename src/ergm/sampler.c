@@ -7,8 +7,6 @@
 #include "ergm/score.h"
 #include "ergm/terms/degree.h"
 
-enum { FEWEST_UNCACHED_LISTS = 16000 };
-
 typedef struct {
     tw_simulator simulator;
     tw_plan plan;
@@ -155,7 +153,7 @@ static void add_node_array(tw_plan *plan, const int32_t *array)
 
 static void list_node_arrays(const tw_model *model, tw_plan *plan)
 {
-    plan->large = model->view.frame.size >= FEWEST_UNCACHED_LISTS / (model->view.frame.directed ? 2 : 1);
+    plan->large = model->view.frame.size >= TW_UNCACHED_NODES / (model->view.frame.directed ? 2 : 1);
     add_node_array(plan, plan->pairs.classes.of);
     if (model->constraints != NULL && !model->constraints->caps_alike) {
         add_node_array(plan, model->constraints->most[TW_OUT]);

@@ -87,6 +87,9 @@ TW_INLINE const tw_neighbours *tw_net_neighbours(const tw_net *net, tw_side side
     return &net->lists[side][i];
 }
 
+/* From about this size, the lists of an undirected graph outgrow the cache. */
+enum { TW_UNCACHED_NODES = 16000 };
+
 /* Asks the cache for a node's list without waiting to learn where that is. */
 TW_INLINE void tw_net_prefetch(const tw_net *net, tw_side side, tw_node i)
 {
