@@ -29,7 +29,7 @@ static tw_status time_steps(tw_arena *arena, tw_runner *runner, double first, do
     for (size_t k = 0; k < count; k++) {
         coefficients[k] = k == 0 ? first : 1e-12;
     }
-    TW_CHECK(tw_runner_settle(runner, coefficients, BURN_IN, statistics));
+    TW_CHECK(tw_runner_settle(runner, coefficients, BURN_IN + runner->simulator->sweep, statistics));
     const double start = processor_seconds();
     double steps = 0;
     while (processor_seconds() - start < seconds) {
