@@ -137,11 +137,11 @@ TW_INLINE tw_status tw_net_add(tw_net *net, tw_node i, tw_node j)
 TW_INLINE int tw_long_list_position(const tw_neighbours *list, tw_node node)
 {
     for (int start = 0;; start += 4 * TW_LANES) {
-        const tw_node *nodes = list->nodes + start;
-        const unsigned mask = tw_lanes_holding(nodes, node) |
-                              tw_lanes_holding(nodes + TW_LANES, node) << TW_LANES |
-                              tw_lanes_holding(nodes + 2 * TW_LANES, node) << 2 * TW_LANES |
-                              tw_lanes_holding(nodes + 3 * TW_LANES, node) << 3 * TW_LANES;
+        unsigned mask = 0;
+#pragma GCC unroll 4
+        for (int lane = 0; lane < 4 * TW_LANES; lane += TW_LANES) {
+            mask |= tw_lanes_holding(list->nodes + start + lane, node) << lane;
+        }
         if (mask != 0) {
             return start + __builtin_ctz(mask);
         }
